@@ -1,0 +1,54 @@
+"""Exact, fast association rules for notebooks. Start with ``%load_ext assoc_magic``."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from .errors import AssocError, LimitError
+
+if TYPE_CHECKING:
+    from IPython.core.interactiveshell import InteractiveShell
+
+    from .baskets import Baskets
+    from .notebook.panel import Panel
+    from .reading import parse, read
+    from .result import Result, apriori, fpgrowth
+
+__all__ = [
+    "AssocError",
+    "Baskets",
+    "LimitError",
+    "Panel",
+    "Result",
+    "apriori",
+    "fpgrowth",
+    "parse",
+    "read",
+]
+
+# Imported on first use, so that loading the extension is quick.
+_HOMES = {
+    "Baskets": "baskets",
+    "Panel": "notebook.panel",
+    "Result": "result",
+    "apriori": "result",
+    "fpgrowth": "result",
+    "parse": "reading",
+    "read": "reading",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+def load_ipython_extension(shell: "InteractiveShell") -> None:
+    """Register ``%fpgrowth`` and ``%apriori``, in their line and cell forms."""
+    from .notebook.magics import register
+
+    register(shell)

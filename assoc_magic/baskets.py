@@ -1,0 +1,129 @@
+"""Baskets as the engines want them: item codes in one flat array, cut by offsets."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import Any, Self
+
+import numpy as np
+
+from .errors import AssocError, LimitError, counted
+from .labels import Labels
+from .magic_line import Origin
+from .runtime.kernels import Array, Kernel
+
+MAX_TOTAL = 2**53  # counts stay exact as floats
+MAX_ENTRIES = 2**31 - 1
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Baskets(ABC):
+    """Baskets ready to mine, from ``read`` or ``parse``. ``len()`` is their weighted total."""
+
+    labels: Labels
+    item_counts: Array  # baskets that hold each item, by code
+    size_counts: Array  # baskets of each size, from 0 up
+    how: str = ""  # how the source was read, such as "split on commas"
+    notes: list[str] = field(default_factory=list)
+    origin: Origin = field(default_factory=Origin)
+
+    def __len__(self) -> int:
+        return int(self.size_counts.sum())
+
+    @property
+    def items(self) -> list[Hashable]:
+        """The distinct items."""
+        return list(self.labels.items)
+
+    @abstractmethod
+    def to_lists(self) -> list[list[Hashable]]:
+        """The stored rows. A weighted basket appears once."""
+
+    def describe(self) -> str:
+        parts = [counted(len(self), "basket"), counted(len(self.labels), "item"), self.how]
+        return ", ".join(filter(None, parts))
+
+    def __repr__(self) -> str:
+        from .views.baskets_summary import summary_text
+
+        return summary_text(self)
+
+    def _repr_html_(self) -> str:
+        from .views.baskets_summary import summary_html
+
+        return summary_html(self)
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class LocalBaskets(Baskets):
+    """Baskets in memory. Row ``r`` holds ``codes[offsets[r]:offsets[r + 1]]``, each code once."""
+
+    offsets: Array  # int64
+    codes: Array  # uint32
+    weights: Array  # int64, above zero
+    ids: Any = None  # the user's id of each row: anything that pandas.Index takes
+
+    @classmethod
+    def from_codes(
+        cls,
+        items: Sequence[Hashable],
+        offsets: Array,
+        codes: Array,
+        weights: Array | None = None,
+        **details: Any,
+    ) -> Self:
+        """Baskets from rows of positions in ``items``. It takes over the arrays, and edits them.
+
+        Repeats within a row are merged. A negative code is a gap. Unused items are dropped.
+        """
+        if max(len(codes), len(offsets)) > MAX_ENTRIES:
+            raise LimitError(f"The data holds over {MAX_ENTRIES:,} entries: mine it in Spark.")
+        offsets = np.require(offsets, np.int64, "CW")
+        codes = np.require(codes, np.int32, "CW")
+        if weights is None:
+            weights = np.ones(len(offsets) - 1, np.int64)
+        elif weights.sum(dtype=float) > MAX_TOTAL:
+            raise AssocError(f"The weights sum to more than {MAX_TOTAL:,}: scale --weight down.")
+        weights = np.require(weights, np.int64, "CW")
+        item_counts = np.zeros(len(items), np.int64)
+        last_row = np.full(len(items), -1, np.int32)
+        _merge_repeats.sized(3 * len(codes))(offsets, codes, weights, last_row, item_counts)
+        codes = codes[: offsets[-1]].view(np.uint32)
+        if not (used := item_counts > 0).all():
+            items = [items[code] for code in np.flatnonzero(used).tolist()]
+            codes = (np.cumsum(used) - 1).astype(np.uint32)[codes]
+        return cls(
+            labels=Labels(items),
+            item_counts=item_counts[used],
+            size_counts=np.bincount(np.diff(offsets), weights).astype(np.int64),
+            offsets=offsets,
+            codes=codes,
+            weights=weights,
+            **details,
+        )
+
+    def to_lists(self) -> list[list[Hashable]]:
+        flat = self.labels.objects[self.codes].tolist()
+        return [flat[start:stop] for start, stop in pairwise(self.offsets.tolist())]
+
+
+@Kernel
+def _merge_repeats(
+    offsets: Array, codes: Array, weights: Array, last_row: Array, item_counts: Array
+) -> None:
+    """Close up gaps and repeats in place, and count the baskets that hold each item."""
+    kept = 0
+    start = offsets[0]
+    offsets[0] = 0
+    for row in range(len(weights)):
+        stop = offsets[row + 1]
+        weight = weights[row]
+        for code in codes[start:stop]:
+            if code >= 0 and last_row[code] != row:
+                last_row[code] = row
+                item_counts[code] += weight
+                codes[kept] = code
+                kept += 1
+        offsets[row + 1] = kept
+        start = stop

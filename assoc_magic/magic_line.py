@@ -1,0 +1,172 @@
+"""How options are spelt and quoted on a magic line, in both directions.
+
+A backslash is an ordinary character, so Windows paths arrive intact. A quote opens only at the
+start of a value, so ``Jerry's`` needs none. Inside quotes, a doubled quote stands for itself.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Any
+
+from .errors import AssocError, nearest
+from .exact import exact_number, spell
+from .options import OPTIONS, Option, ReadOptions
+
+# Each spelling with its option and, for a switch, the value that it sets.
+FLAGS: dict[str, tuple[Option, bool]] = {
+    **{flag: (o, True) for o in OPTIONS.values() for flag in (o.flag, *o.aliases)},
+    **{"--no-" + o.flag[2:]: (o, False) for o in OPTIONS.values() if not o.metavar},
+}
+
+_WORD = re.compile(
+    r"""\s*(?:(?P<flag>--?[A-Za-z][\w-]*)=)?"""
+    r"""(?:"(?P<double>(?:[^"]|"")*)"|'(?P<single>(?:[^']|'')*)'|(?P<bare>[^\s"']\S*))(?=\s|$)"""
+)
+_REFERENCE = re.compile(r"\$(?P<dollar>[^\W\d]\w*)|\$?\{(?P<braced>[^\W\d]\w*)\}")
+_FLAG = re.compile(r"--?[A-Za-z].*")
+_PLAIN = re.compile(r"[\w./][\w./%:+=*-]*")
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    quoted: bool = False
+
+    @property
+    def is_flag(self) -> bool:
+        return not self.quoted and bool(_FLAG.fullmatch(self.text))
+
+    @property
+    def variable(self) -> str | None:
+        """The name in a whole, unquoted ``$name`` or ``{name}``."""
+        match = None if self.quoted else _REFERENCE.fullmatch(self.text)
+        return match and (match["dollar"] or match["braced"])
+
+    def value(self, variables: Mapping[str, Any]) -> Any:
+        if self.variable is None:
+            return self.text
+        if self.variable not in variables:
+            raise AssocError(
+                f"{self.text} names no variable: define {self.variable} first, "
+                f'or write "{self.text}" in quotes if it is text.'
+            )
+        return variables[self.variable]
+
+
+def split(line: str) -> list[Word]:
+    """The words of a line, up to any ``# comment``."""
+    words = []
+    rest = line.strip()
+    while rest and not re.match(r"#(\s|$)", rest):
+        match = _WORD.match(rest)
+        if match is None or re.match(r"""--?[\w-]+=["']""", match["bare"] or ""):
+            raise AssocError(
+                f"The quote in {rest[:40]} is not closed: end the value with the same quote, "
+                "then a space."
+            )
+        if match["flag"]:
+            words.append(Word(match["flag"]))
+        if match["bare"]:
+            words.append(Word(match["bare"]))
+        else:
+            mark, text = (
+                ("'", match["single"]) if match["double"] is None else ('"', match["double"])
+            )
+            words.append(Word(text.replace(mark * 2, mark), quoted=True))
+        rest = rest[match.end() :].lstrip()
+    return words
+
+
+def parse_words(
+    words: list[Word], variables: Mapping[str, Any]
+) -> tuple[list[Word], dict[str, Any]]:
+    """The words that belong to no flag, and the unchecked value of each option given."""
+    loose: list[Word] = []
+    given: dict[str, Any] = {}
+    pending = words[::-1]
+    while pending:
+        word = pending.pop()
+        if not word.is_flag:
+            loose.append(word)
+            continue
+        option, value = _look_up(word.text)
+        if _takes(option, pending[-1] if pending else None):
+            value = pending.pop().value(variables)
+        elif option.metavar and not option.value_optional:
+            raise AssocError(f"{word.text} needs a value: write {word.text} {option.metavar}.")
+        if option.repeats:
+            given[option.name] = given.get(option.name, ()) + option.check(value)
+        else:
+            given[option.name] = value
+    return loose, given
+
+
+def _look_up(flag: str) -> tuple[Option, Any]:
+    found = FLAGS.get(flag.replace("_", "-"))
+    if found is None:
+        raise AssocError(f"There is no flag {flag}.{nearest(flag, FLAGS)} --help lists them all.")
+    return found
+
+
+def _takes(option: Option, following: Word | None) -> bool:
+    if not option.metavar or following is None or following.is_flag:
+        return False
+    return not option.value_optional or bool(
+        following.variable or exact_number(following.text) is not None
+    )
+
+
+def quote(value: object) -> str:
+    """A value as one word that reads back unchanged.
+
+    >>> print(quote("milk"), quote("$5 off"), quote('12" pizza'))
+    milk "$5 off" '12" pizza'
+    """
+    text = spell(value) if isinstance(value, Fraction) else str(value)
+    if _PLAIN.fullmatch(text):
+        return text
+    if '"' in text and "'" not in text:
+        return f"'{text}'"
+    return '"' + text.replace('"', '""') + '"'
+
+
+def flags(options: Mapping[str, Any]) -> str:
+    """Options as they are typed.
+
+    >>> flags({"min_support": 3, "rhs": ["tea cup", "jam"], "header": False})
+    '-s 3 --rhs "tea cup" --rhs jam --no-header'
+    """
+    words = []
+    for name, value in options.items():
+        option = OPTIONS[name]
+        flag = option.aliases[0] if option.aliases else option.flag
+        if not option.metavar:
+            words.append(flag if value else "--no-" + flag[2:])
+        elif value is not None:
+            values = option.check(value) if option.repeats else [value]
+            words += [f"{flag} {quote(each)}" for each in values]
+    return " ".join(words)
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where baskets came from, in the terms of a magic line."""
+
+    source: str | None = "data"  # a variable or a path; None for a cell body
+    options: ReadOptions = field(default_factory=ReadOptions)
+    algorithm: str = "fpgrowth"
+
+    def line(self, **options: Any) -> str:
+        """The magic line that reads this source, with more options.
+
+        >>> Origin("my data.csv").line(basket="order", item="name")
+        '%fpgrowth "my data.csv" --basket order --item name'
+        """
+        start = (
+            ["%%" + self.algorithm]
+            if self.source is None
+            else ["%" + self.algorithm, quote(self.source)]
+        )
+        return " ".join([*start, flags(self.options.changed() | options)]).rstrip()

@@ -1,0 +1,1 @@
+"""How work runs: compiled or not, on threads, with progress and cancelling."""

@@ -1,0 +1,1 @@
+"""Reports, plots, explanations and exports: they take tables and draw them."""

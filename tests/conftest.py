@@ -1,0 +1,37 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from assoc_magic.runtime.kernels import Kernel
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(params=["interpreted", "compiled"])
+def either_engine(request, monkeypatch):
+    """Run a test twice: with every kernel run by Python, and with every kernel compiled."""
+    monkeypatch.setattr(Kernel, "sized", lambda kernel, steps: getattr(kernel, request.param))
+
+
+@pytest.fixture(scope="session")
+def data_folder():
+    folder = os.environ.get("ASSOC_MAGIC_DATA")
+    if not folder:
+        pytest.skip("set ASSOC_MAGIC_DATA to the folder of real data sets")
+    return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session")
+def unavailable():
+    """Skip a test whose program is missing or, where CI has promised the program, fail it."""
+    return pytest.fail if os.environ.get("ASSOC_MAGIC_REQUIRE_ALL") else pytest.skip
