@@ -11,6 +11,7 @@ import threading
 import time
 from collections.abc import Callable
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 from types import FunctionType
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -25,7 +26,9 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 # Python takes about a second for this many elementary steps, and a compile takes several.
-INTERPRETED_STEPS = 3_000_000
+_COLD_STEPS = 3_000_000
+# Once large data has needed one kernel compiled, only a typed cell's worth stays with Python.
+_WARM_STEPS = 30_000
 # Once Python has spent this long in a kernel, a build on disk is worth loading.
 _PATIENCE_SECONDS = 0.05
 
@@ -40,8 +43,28 @@ def helper(function: Callable[P, R]) -> Callable[P, R]:
     return function
 
 
+@helper
+def span(offsets: Array, run: int) -> slice:
+    """Where a run lies in a flat array. (A helper cannot return a view of the array itself.)"""
+    return slice(offsets[run], offsets[run + 1])
+
+
+def popcount(word: int) -> int:
+    """The set bits of a non-negative word: one instruction in a compiled kernel."""
+    return word.bit_count()
+
+
+def resized(array: Array, size: int) -> Array:
+    """A longer copy of a kernel's buffer. The new part is left unset."""
+    longer = np.empty(size, array.dtype)
+    longer[: len(array)] = array
+    return longer
+
+
 class Kernel(Generic[P, R]):
     """A decorated function. ``kernel.sized(steps)(*args)`` calls it."""
+
+    _interpreted_steps = _COLD_STEPS
 
     def __init__(self, function: Callable[P, R]) -> None:
         self.function: Any = function
@@ -51,7 +74,7 @@ class Kernel(Generic[P, R]):
     def sized(self, steps: float) -> Callable[P, R]:
         """The form of the kernel that suits a job of about this many elementary steps."""
         worn = self._seconds_interpreted > _PATIENCE_SECONDS
-        if self.loaded or steps > INTERPRETED_STEPS or (worn and self._on_disk):
+        if self.loaded or steps > Kernel._interpreted_steps or (worn and self._on_disk):
             return self.compiled
         return self.interpreted
 
@@ -72,6 +95,7 @@ class Kernel(Generic[P, R]):
 
         self._dispatcher.compile(tuple(map(numba.typeof, args)))
         self.loaded = True
+        Kernel._interpreted_steps = _WARM_STEPS
 
     @cached_property
     def _on_disk(self) -> bool:
@@ -84,6 +108,7 @@ class Kernel(Generic[P, R]):
         from numba.extending import register_jitable
 
         with _lock:
+            import_module("._intrinsics", __package__)
             helpers = _reachable_helpers(self.function)
             for function in helpers:
                 if not _helpers[function]:

@@ -1,0 +1,142 @@
+"""One run's itemsets and rules as arrays: what a ``Result`` holds, and what views draw."""
+
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from .baskets import Baskets
+from .errors import LimitError, counted
+from .exact import percent
+from .measures import columns, measure_name
+from .mining.itemsets import MAX_ITEMSETS, Itemsets, TooMany
+from .mining.miner import Miner
+from .mining.search import Search
+from .mining.support import choose_support, refusal
+from .options import MiningOptions
+from .rules.constraints import Constraints
+from .rules.generation import generate
+from .rules.ruleset import Rules
+from .runtime.jobs import job, thread_count
+
+ALGORITHM_NAMES = {"fpgrowth": "FP-growth", "apriori": "Apriori"}
+
+# With the others unchanged, a change in these only filters the rules, or leaves them alone.
+_FILTERING = dict.fromkeys(
+    ["min_support", "min_confidence", "auto_itemsets", "target", "measures", "sort", "threads"]
+)
+
+
+@dataclass(frozen=True)
+class _KnownRules:
+    rules: Rules
+    search: Search
+    options: MiningOptions
+
+    def cover(self, search: Search, options: MiningOptions) -> bool:
+        return (
+            self.search.algorithm == search.algorithm
+            and self.search.min_count <= search.min_count
+            and self.options.min_confidence <= options.min_confidence
+            and repr(self.options.updated(_FILTERING)) == repr(options.updated(_FILTERING))
+        )
+
+
+class Analysis:
+    """The itemsets are mined at once, and the rules on first use."""
+
+    @job()
+    def __init__(
+        self,
+        baskets: Baskets,
+        algorithm: str,
+        options: MiningOptions,
+        earlier: "Analysis | None" = None,
+    ) -> None:
+        self.baskets, self.algorithm, self.options = baskets, algorithm, options
+        self.labels = baskets.labels
+        self.n_baskets = len(baskets)
+        self.measures = columns(options.measures)
+        self.sort = measure_name(options.sort, "--sort")
+        self.constraints = Constraints.resolve(options, baskets.labels)
+        self._miner: Miner = Miner(baskets, earlier._miner.known if earlier else None)
+        self._known_rules: _KnownRules | None = earlier._known_rules if earlier else None
+        self._rules: Rules | str | None = None  # or why there are none
+        self.search = self._with_support(
+            Search(
+                algorithm,
+                min_count=1,
+                max_len=options.max_len,
+                excluded=self.constraints.excluded,
+                target=options.target,
+                limit=min(options.max_itemsets, MAX_ITEMSETS),
+                threads=thread_count(options.threads),
+            )
+        )
+        self.min_count = self.search.min_count
+        found = self._find(self.search)
+        self._frequent = found if options.target == "frequent" else None
+        self.itemsets = (
+            found.where(found.lengths >= options.min_len) if options.min_len > 1 else found
+        )
+
+    def refined(self, algorithm: str | None = None, **changes: Any) -> "Analysis":
+        """The same as a fresh run with these changes. Tighter thresholds only filter."""
+        options = self.options.updated(changes)
+        return Analysis(self.baskets, algorithm or self.algorithm, options, earlier=self)
+
+    @property
+    def frequent(self) -> Itemsets:
+        """Every frequent itemset up to ``max_len``, whatever the target and ``min_len``."""
+        if self._frequent is None:
+            self._frequent = self._find(replace(self.search, target="frequent"))
+        return self._frequent
+
+    @property
+    def rules(self) -> Rules:
+        """The rules, in storage order, or a ``LimitError``."""
+        if self._rules is None:
+            try:
+                self._rules = self._make_rules()
+            except LimitError as error:
+                self._rules = str(error)
+        if isinstance(self._rules, str):
+            raise LimitError(self._rules)
+        return self._rules
+
+    def describe(self) -> str:
+        """What was read, and which thresholds held."""
+        share = percent(self.min_count / max(self.n_baskets, 1))
+        chosen = ", chosen for you" if self.options.min_support is None else ""
+        return (
+            f"{self.baskets.describe()}; support at least {counted(self.min_count, 'basket')} "
+            f"({share}{chosen}); confidence at least {percent(self.options.min_confidence)}"
+        )
+
+    def _with_support(self, search: Search) -> Search:
+        support = self.options.min_support
+        if support is None:
+            eligible = self.constraints.eligible if self.constraints.narrows_itemsets else None
+            support = choose_support(self._miner, search, self.options.auto_itemsets, eligible)
+        elif isinstance(support, Fraction):
+            support = max(math.ceil(support * self.n_baskets), 1)
+        return replace(search, min_count=support)
+
+    def _find(self, search: Search) -> Itemsets:
+        try:
+            return self._miner.find(
+                replace(search, min_count=min(search.min_count, self.n_baskets + 1))
+            )
+        except TooMany as error:
+            cause = error.with_traceback(None)  # frees the failed search's buffers
+        raise refusal(self._miner, search, cause)
+
+    @job()
+    def _make_rules(self) -> Rules:
+        known = self._known_rules
+        if known is not None and known.cover(self.search, self.options):
+            frequent = known.rules.counts.ab >= self.min_count
+            return known.rules.take(frequent & known.rules.confident(self.options.min_confidence))
+        rules = generate(self.frequent, self.n_baskets, self.constraints)
+        self._known_rules = _KnownRules(rules, self.search, self.options)
+        return rules

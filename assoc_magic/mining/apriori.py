@@ -1,0 +1,109 @@
+"""Apriori: find the frequent itemsets of each length from those one shorter.
+
+Rows list their rarest item first. That keeps the groups to join small, and lets each candidate be
+counted among the few baskets that hold that item.
+"""
+
+from typing import Protocol
+
+import numpy as np
+
+from ..runtime.jobs import checkpoint, run_tasks
+from ..runtime.kernels import Array
+from .candidates import Level
+from .counting import Counter, count_pairs
+from .database import Database, scan_steps
+from .itemsets import Itemsets, TooMany
+from .search import Search
+
+# A level may join this many candidates, or more in step with a raised limit on itemsets.
+MAX_JOINS = 500_000_000
+_JOIN_BATCH = 1 << 18
+_STEPS_PER_TASK = 150_000
+
+
+class Scanner(Protocol):
+    """A pass over the baskets. Each raises ``TooMany`` if it finds more than ``room`` itemsets."""
+
+    def frequent_pairs(self, room: int) -> tuple[Array, Array]:
+        """Rows of two ranks, the higher first, and their counts."""
+
+    def frequent_joins(self, level: Level, room: int) -> tuple[Array, Array]:
+        """The level's frequent candidates as rows, in order, and their counts."""
+
+
+def apriori(scanner: Scanner, order: Array, item_counts: Array, search: Search) -> Itemsets:
+    """The frequent itemsets of the items in ``order``, which have these counts."""
+    rows, counts = np.arange(len(order), dtype=np.uint32)[:, None], item_counts
+    levels = []
+    room = search.limit
+    while True:
+        levels.append((order[rows], counts))
+        if (room := room - len(rows)) < 0:
+            raise TooMany
+        if len(rows) < 2 or len(levels) == search.max_len:
+            return Itemsets.from_levels(levels)
+        if len(levels) == 1:
+            rows, counts = scanner.frequent_pairs(room)
+            descending = np.argsort(-(rows[:, 0].astype(np.int64) * len(order) + rows[:, 1]))
+            rows, counts = rows.take(descending, axis=0), counts[descending]
+        else:
+            level = Level(rows)
+            if level.n_joins > max(MAX_JOINS, 100 * search.limit):
+                raise TooMany(f"Apriori would join {level.n_joins:,} candidates in one level")
+            rows, counts = scanner.frequent_joins(level, room)
+
+
+class LocalScanner:
+    """Counts on this machine's threads."""
+
+    def __init__(self, database: Database, search: Search) -> None:
+        self.database, self.search = database, search
+        self.steps = scan_steps(database)
+
+    def frequent_pairs(self, room: int) -> tuple[Array, Array]:
+        roots = np.arange(len(self.database.counts), dtype=np.uint32)
+        n_tasks = self._n_tasks(self.steps)
+        sizes: list[int] = []
+
+        def count(task: int) -> tuple[Array, Array]:
+            mine = roots[task::n_tasks].copy()
+            left = room - sum(sizes)
+            rows, counts = count_pairs(self.database, mine, self.search.min_count, left, self.steps)
+            sizes.append(len(rows))
+            return rows, counts
+
+        parts = run_tasks("Counting pairs", range(n_tasks), count, self.search.threads)
+        return np.concatenate([p[0] for p in parts]), np.concatenate([p[1] for p in parts])
+
+    def frequent_joins(self, level: Level, room: int) -> tuple[Array, Array]:
+        length = level.rows.shape[1]
+        if not level.n_joins:
+            return np.empty((0, length + 1), np.uint32), np.empty(0, np.int64)
+        steps = self.steps + level.n_joins * (8 + len(self.database.weights) // 64)
+        shares = np.linspace(0, level.n_joins, self._n_tasks(steps) + 1)
+        bounds = np.searchsorted(level.joins_before, shares).tolist()
+        last_items = np.ascontiguousarray(level.rows[:, -1])
+        _ = level.index  # built once, before the threads need it
+        sizes: list[int] = []
+
+        def count(task: int) -> list[tuple[Array, Array]]:
+            counter = Counter(self.database, length)
+            found = []
+            for left, right, _ in level.candidates(bounds[task], bounds[task + 1], _JOIN_BATCH):
+                counts = counter.count(level.rows, left, last_items.take(right), steps)
+                kept = np.flatnonzero(counts >= self.search.min_count)
+                sizes.append(len(kept))
+                if sum(sizes) > room:
+                    raise TooMany
+                found.append((level.joined(left[kept], right[kept]), counts[kept]))
+                checkpoint()
+            return found
+
+        label = f"Counting itemsets of {length + 1}"
+        tasks = run_tasks(label, range(len(bounds) - 1), count, self.search.threads)
+        parts = [part for task in tasks for part in task]
+        return np.concatenate([p[0] for p in parts]), np.concatenate([p[1] for p in parts])
+
+    def _n_tasks(self, steps: int) -> int:
+        return min(1 + steps // _STEPS_PER_TASK, self.search.threads * (1 if steps < 1e7 else 6))

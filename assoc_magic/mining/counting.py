@@ -1,0 +1,223 @@
+"""Apriori's support counting: a pair matrix for level 2, and bitsets above it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..runtime.jobs import checkpoint
+from ..runtime.kernels import Array, Kernel, helper, popcount, span
+from .database import Database
+from .itemsets import TooMany
+
+_WORD_BITS = 63  # the sign bit stays clear
+_BLOCK_WORDS = 128
+_BUDGET = 30_000_000  # steps in one kernel call
+
+
+class _Pairs(NamedTuple):
+    rows: Array
+    counts: Array
+
+
+def count_pairs(
+    database: Database, roots: Array, min_count: int, limit: int, steps: int
+) -> tuple[Array, Array]:
+    """The frequent pairs of a root and an item ranked before it, with their counts."""
+    n_items = len(database.counts)
+    tally, seen = np.zeros(n_items, np.int64), np.empty(n_items + 1, np.uint32)
+    rows, counts = [np.empty((0, 2), np.uint32)], [np.empty(0, np.int64)]
+    while len(roots):
+        room = n_items + (1 << 15)
+        out = _Pairs(np.empty((room, 2), np.uint32), np.empty(room, np.int64))
+        done, size = _count_pairs.sized(3 * steps)(database, roots, min_count, tally, seen, out)
+        rows.append(out.rows[:size].copy())
+        counts.append(out.counts[:size].copy())
+        roots = roots[done:]
+        if (limit := limit - size) < 0:
+            raise TooMany
+        checkpoint()
+    return np.concatenate(rows), np.concatenate(counts)
+
+
+@Kernel
+def _count_pairs(
+    database: Database, roots: Array, min_count: int, tally: Array, seen: Array, out: _Pairs
+) -> tuple[int, int]:
+    """Fill one row of the pair matrix at a time. Return the roots done and the pairs written."""
+    done = size = steps = 0
+    while done < len(roots) and size + len(tally) < len(out.counts) and steps < _BUDGET:
+        root = roots[done]
+        n_seen = 0
+        for row in database.holders[span(database.holder_offsets, root)]:
+            weight = database.weights[row]
+            items = database.items[span(database.offsets, row)]
+            steps += len(items)
+            for item in items:
+                seen[n_seen] = item
+                n_seen += tally[item] == 0
+                tally[item] += weight
+        for item in seen[:n_seen]:
+            out.rows[size, 0], out.rows[size, 1], out.counts[size] = root, item, tally[item]
+            size += (item < root) & (tally[item] >= min_count)
+            tally[item] = 0
+        done += 1
+    return done, size
+
+
+class _Bitsets(NamedTuple):
+    """For a block of one item's rows, a bitset of the rows that hold each other item.
+
+    A row of weight 5 is entered twice: in a word that counts once, and in one that counts four
+    times.
+    """
+
+    slot: Array  # by item: where its bitset is, or 0 (a dump) if no candidate needs it
+    slotted: Array  # the items with a slot
+    words: Array
+    prefixes: Array  # by column: the AND of the current candidate's bitsets so far
+    word_shift: Array  # a word's rows each count 2 ** shift times
+    word_end: Array  # where a word's rows end in block_rows
+    block_rows: Array
+
+
+class Counter:
+    """Counts itemsets in a database. It holds scratch space, so each thread needs its own."""
+
+    def __init__(self, database: Database, length: int) -> None:
+        n_items = len(database.counts)
+        self.database = database
+        self.bitsets = _Bitsets(
+            slot=np.zeros(n_items, np.int64),
+            slotted=np.empty(n_items + 1, np.uint32),
+            words=np.empty((n_items + 1) * _BLOCK_WORDS, np.int64),
+            prefixes=np.empty(length * _BLOCK_WORDS, np.int64),
+            word_shift=np.empty(_BLOCK_WORDS, np.int64),
+            word_end=np.empty(_BLOCK_WORDS, np.int64),
+            block_rows=np.empty(_BLOCK_WORDS * _WORD_BITS + 1, np.uint32),
+        )
+        # So many candidates keep one call within the budget.
+        self.batch = max(4 * _BUDGET // (len(database.weights) // _WORD_BITS + 200), 100)
+
+    def count(self, rows: Array, left: Array, last: Array, steps: int) -> Array:
+        """The count of each itemset ``rows[left[k]]`` plus ``last[k]``.
+
+        It is quick when itemsets with a common prefix are neighbours and start with a rare item.
+        """
+        counts = np.zeros(len(left), np.int64)
+        done = 0
+        while done < len(left):
+            stop = min(done + self.batch, len(left))
+            kernel = _count.sized(3 * steps)
+            done += kernel(
+                self.database, self.bitsets, rows, left[done:stop], last[done:stop], counts[done:]
+            )
+            checkpoint()
+        return counts
+
+
+@Kernel
+def _count(
+    database: Database, bitsets: _Bitsets, rows: Array, left: Array, last: Array, counts: Array
+) -> int:
+    """Count the candidates of one first item after another, and return how many are done."""
+    start = steps = 0
+    while start < len(left) and steps < _BUDGET:
+        root = rows[left[start], 0]
+        stop = start
+        n_slots = 1
+        while stop < len(left) and rows[left[stop], 0] == root:
+            if stop == start or left[stop] != left[stop - 1]:
+                for column in range(1, rows.shape[1]):
+                    n_slots = _give_slot(bitsets, rows[left[stop], column], n_slots)
+            n_slots = _give_slot(bitsets, last[stop], n_slots)
+            stop += 1
+        holders = database.holders[span(database.holder_offsets, root)]
+        shifts = 0
+        for row in holders:
+            shifts |= database.weights[row]
+        shift = at = 0
+        while shifts >> shift:
+            n_words, shift, at = _next_block(database, holders, shifts, shift, at, bitsets)
+            steps += _fill_block(database, bitsets, n_slots, n_words)
+            _count_block(bitsets, n_words, rows, left, last, counts, start, stop)
+        for item in bitsets.slotted[1:n_slots]:
+            bitsets.slot[item] = 0
+        start = stop
+    return start
+
+
+@helper
+def _give_slot(bitsets: _Bitsets, item: int, n_slots: int) -> int:
+    if bitsets.slot[item]:
+        return n_slots
+    bitsets.slot[item] = n_slots
+    bitsets.slotted[n_slots] = item
+    return n_slots + 1
+
+
+@helper
+def _next_block(
+    database: Database, holders: Array, shifts: int, shift: int, at: int, bitsets: _Bitsets
+) -> tuple[int, int, int]:
+    """Deal rows into words, for one bit of the weights after another, from where it left off."""
+    n_words = size = 0
+    while n_words < _BLOCK_WORDS and shifts >> shift:
+        start = size
+        while at < len(holders) and size - start < _WORD_BITS:
+            bitsets.block_rows[size] = holders[at]
+            size += (database.weights[holders[at]] >> shift) & 1
+            at += 1
+        bitsets.word_shift[n_words], bitsets.word_end[n_words] = shift, size
+        n_words += size > start
+        if at == len(holders):
+            shift, at = shift + 1, 0
+    return n_words, shift, at
+
+
+@helper
+def _fill_block(database: Database, bitsets: _Bitsets, n_slots: int, n_words: int) -> int:
+    for at in range(n_slots * n_words):
+        bitsets.words[at] = 0
+    start = steps = 0
+    for word in range(n_words):
+        for at in range(start, bitsets.word_end[word]):
+            bit = 1 << (at - start)
+            items = database.items[span(database.offsets, bitsets.block_rows[at])]
+            steps += len(items)
+            for item in items:
+                bitsets.words[bitsets.slot[item] * n_words + word] |= bit
+        bitsets.prefixes[word] = -1
+        start = bitsets.word_end[word]
+    return steps
+
+
+@helper
+def _count_block(
+    bitsets: _Bitsets,
+    n_words: int,
+    rows: Array,
+    left: Array,
+    last: Array,
+    counts: Array,
+    start: int,
+    stop: int,
+) -> None:
+    length = rows.shape[1]
+    whole_prefix = bitsets.prefixes[(length - 1) * n_words :]
+    for candidate in range(start, stop):
+        row = left[candidate]
+        if candidate == start or row != left[candidate - 1]:
+            changed = candidate == start
+            for column in range(1, length):
+                changed = changed or rows[row, column] != rows[left[candidate - 1], column]
+                if changed:
+                    shorter = bitsets.prefixes[(column - 1) * n_words :]
+                    longer = bitsets.prefixes[column * n_words :]
+                    words = bitsets.words[bitsets.slot[rows[row, column]] * n_words :]
+                    for word in range(n_words):
+                        longer[word] = shorter[word] & words[word]
+        words = bitsets.words[bitsets.slot[last[candidate]] * n_words :]
+        count = 0
+        for word in range(n_words):
+            count += popcount(whole_prefix[word] & words[word]) << bitsets.word_shift[word]
+        counts[candidate] += count

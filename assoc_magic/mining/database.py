@@ -1,0 +1,130 @@
+"""Baskets prepared for a search: frequent items only, numbered by rank, and listed by item.
+
+Rank 0 is the most frequent item. Both algorithms work one top-level item at a time, on the rows
+that hold it and the items ranked before it.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..runtime.kernels import Array, Kernel, helper, span
+from .index import random_keys
+
+_RECENT_ROWS = 1 << 16  # small enough to stay in the processor's cache
+
+
+class Database(NamedTuple):
+    offsets: Array  # row r holds items[offsets[r]:offsets[r + 1]]
+    items: Array
+    weights: Array
+    holder_offsets: Array  # item i is in rows holders[holder_offsets[i]:holder_offsets[i + 1]]
+    holders: Array
+    counts: Array  # by item: the total weight of its rows
+
+
+def frequent_order(item_counts: Array, min_count: int) -> Array:
+    """The codes of the frequent items, most frequent first."""
+    codes = np.flatnonzero(item_counts >= min_count)
+    return codes[np.argsort(-item_counts[codes], kind="stable")].astype(np.uint32)
+
+
+def build_database(
+    offsets: Array, codes: Array, weights: Array, order: Array, n_codes: int
+) -> Database:
+    """Rows with only the items in ``order``, each numbered by its place there."""
+    rank = np.full(n_codes, len(order), np.uint32)
+    rank[order] = np.arange(len(order))
+    database = Database(
+        offsets=np.zeros(len(offsets) + 1, np.uint32),
+        items=np.empty(len(codes) + 1, np.uint32),
+        weights=np.empty(len(weights), np.int64),
+        holder_offsets=np.zeros(len(order) + 2, np.uint32),
+        holders=np.empty(len(codes), np.uint32),
+        counts=np.zeros(len(order), np.int64),
+    )
+    recent = np.zeros(min(_RECENT_ROWS, 1 << len(offsets).bit_length()), np.uint32)
+    keys = random_keys(len(order) + 1)
+    keys[-1] = 0  # the rank of every item left out
+    n_rows = _fill.sized(8 * len(codes))(offsets, codes, weights, rank, keys, recent, database)
+    n_entries = database.offsets[n_rows]
+    return database._replace(
+        offsets=database.offsets[: n_rows + 1],
+        items=database.items[:n_entries],
+        weights=database.weights[:n_rows],
+        holder_offsets=database.holder_offsets[:-1],
+        holders=database.holders[:n_entries],
+    )
+
+
+def scan_steps(database: Database) -> int:
+    """The entries read in visiting the rows of every item once."""
+    lengths = np.diff(database.offsets).astype(np.int64)
+    return int(lengths @ lengths)
+
+
+@Kernel
+def _fill(
+    offsets: Array,
+    codes: Array,
+    weights: Array,
+    rank: Array,
+    keys: Array,
+    recent: Array,
+    database: Database,
+) -> int:
+    """Copy the rows, merging each into an equal row seen lately, and return how many are left."""
+    n_items = len(database.counts)
+    n_rows = 0
+    start = 0
+    for source in range(len(weights)):
+        stop = start
+        hashed = 0
+        for code in codes[span(offsets, source)]:
+            item = rank[code]
+            database.items[stop] = item
+            stop += item < n_items
+            hashed ^= keys[item]
+        if stop == start:
+            continue
+        database.offsets[n_rows + 1] = stop
+        slot = hashed & (len(recent) - 1)
+        twin = recent[slot]
+        if twin < n_rows and _same_items(
+            database.items[span(database.offsets, twin)],
+            database.items[span(database.offsets, n_rows)],
+        ):
+            database.weights[twin] += weights[source]
+        else:
+            database.weights[n_rows] = weights[source]
+            recent[slot] = n_rows
+            n_rows += 1
+            start = stop
+    _list_holders(database, n_rows)
+    return n_rows
+
+
+@helper
+def _same_items(one: Array, other: Array) -> bool:
+    if len(one) != len(other):
+        return False
+    differences = 0
+    for at in range(len(one)):
+        differences += one[at] != other[at]
+    return differences == 0
+
+
+@helper
+def _list_holders(database: Database, n_rows: int) -> None:
+    """A counting sort. Offsets start one place to the right, and filling moves them home."""
+    ends = database.holder_offsets
+    for item in database.items[: database.offsets[n_rows]]:
+        ends[item + 2] += 1
+    for at in range(2, len(ends)):
+        ends[at] += ends[at - 1]
+    for row in range(n_rows):
+        weight = database.weights[row]
+        for item in database.items[span(database.offsets, row)]:
+            database.holders[ends[item + 1]] = row
+            ends[item + 1] += 1
+            database.counts[item] += weight

@@ -1,0 +1,105 @@
+"""The three questions asked of baskets, answered here for those in memory.
+
+Baskets that live elsewhere, such as in Spark, register their own answers.
+"""
+
+from collections.abc import Sequence
+from functools import singledispatch
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..baskets import Baskets, LocalBaskets
+from ..runtime.kernels import Array
+from .apriori import LocalScanner, apriori
+from .counting import Counter
+from .database import Database, build_database, scan_steps
+from .fpgrowth import fpgrowth
+from .itemsets import Itemsets
+from .search import Search
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@singledispatch
+def run_search(baskets: Baskets, search: Search) -> Itemsets:
+    """The itemsets that a search asks for, or ``TooMany``.
+
+    The target is "frequent" unless ``mines_directly`` allows it, and then there is no ``max_len``.
+    """
+    raise NotImplementedError
+
+
+@singledispatch
+def count_itemsets(baskets: Baskets, itemsets: Itemsets) -> Array:
+    """How many baskets hold each itemset."""
+    raise NotImplementedError
+
+
+@singledispatch
+def baskets_holding(
+    baskets: Baskets, codes: Sequence[int], limit: int | None = None
+) -> "pd.DataFrame":
+    """The rows that hold all these items: their ``basket`` ids, ``items``, and any ``weight``."""
+    raise NotImplementedError
+
+
+def mines_directly(baskets: Baskets, search: Search) -> bool:
+    """Whether the target can be mined without listing every frequent itemset."""
+    local = isinstance(baskets, LocalBaskets)
+    return local and search.algorithm == "fpgrowth" and search.target in ("closed", "maximal")
+
+
+def database_of(baskets: LocalBaskets, order: Array) -> Database:
+    return build_database(
+        baskets.offsets, baskets.codes, baskets.weights, order, len(baskets.labels)
+    )
+
+
+@run_search.register
+def _run_search(baskets: LocalBaskets, search: Search) -> Itemsets:
+    order = search.item_order(baskets)
+    database = database_of(baskets, order)
+    if search.algorithm == "fpgrowth":
+        return fpgrowth(database, order, search)
+    return apriori(LocalScanner(database, search), order, database.counts, search)
+
+
+@count_itemsets.register
+def _count_itemsets(baskets: LocalBaskets, itemsets: Itemsets) -> Array:
+    used = np.flatnonzero(np.bincount(itemsets.codes))
+    order = used[np.argsort(-baskets.item_counts[used])]
+    rank = np.empty(len(baskets.labels), np.uint32)
+    rank[order] = np.arange(len(order))
+    database = database_of(baskets, order)
+    steps = scan_steps(database) + len(itemsets.codes) * (1 + len(database.weights) // 64)
+    counts = np.empty(len(itemsets), np.int64)
+    for numbers, codes in itemsets.levels():
+        if codes.shape[1] == 1:
+            counts[numbers] = baskets.item_counts[codes[:, 0]]
+            continue
+        rows = np.sort(rank[codes], axis=1)[:, ::-1]
+        grouped = np.lexsort(rows.T[::-1]).astype(np.uint32)
+        counts[numbers[grouped]] = Counter(database, codes.shape[1]).count(
+            np.ascontiguousarray(rows[:, :-1]), grouped, rows[grouped, -1], steps
+        )
+    return counts
+
+
+@baskets_holding.register(LocalBaskets)
+def _baskets_holding(
+    baskets: LocalBaskets, codes: Sequence[int], limit: int | None = None
+) -> "pd.DataFrame":
+    import pandas as pd
+
+    wanted = np.zeros(len(baskets.labels), bool)
+    wanted[list(codes)] = True
+    hits = np.searchsorted(baskets.offsets, np.flatnonzero(wanted.take(baskets.codes)), "right") - 1
+    rows = np.flatnonzero(np.bincount(hits, minlength=len(baskets.weights)) == wanted.sum())[:limit]
+    held = Itemsets(baskets.offsets, baskets.codes, baskets.weights).take(rows)
+    items, ends = baskets.labels.objects[held.codes].tolist(), held.offsets.tolist()
+    ids = rows if baskets.ids is None else pd.Index(baskets.ids)[rows].to_flat_index()
+    frame = pd.DataFrame({"basket": ids, "items": [items[a:b] for a, b in pairwise(ends)]})
+    return frame.assign(weight=held.counts) if len(baskets) != len(baskets.weights) else frame

@@ -1,0 +1,265 @@
+"""FP-trees in flat arrays, and the two ways to build a conditional tree.
+
+Trees are stacked in one ``Forest``. A tree is a range of header entries. Each entry's nodes lie
+side by side, so they need no node links, and a parent always precedes its children. Node 0 is the
+root of every tree.
+
+A conditional tree is built in two steps, header table then nodes, in either of two ways:
+
+- From the conditional pattern base, as in the textbook. This suits sparse trees.
+- By sweeping the nodes above the item, pushing its counts up to the root. This visits a shared
+  ancestor once and not once for each path, and suits dense trees.
+
+An item found in every path is a *perfect extension*: adding it to an itemset leaves the count
+unchanged. It goes to a list of its own and stays out of the tree.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..runtime.kernels import Array, helper, span
+from .database import Database
+
+
+class Headers(NamedTuple):
+    item: Array
+    count: Array
+    first_node: Array  # entry h owns nodes first_node[h] up to first_node[h + 1]
+    tally: Array  # scratch: the entry's count in the conditional tree being swept out
+
+
+class Nodes(NamedTuple):
+    item: Array
+    count: Array
+    parent: Array
+    last_child: Array
+    mass: Array  # scratch: how much of the swept item's count passes through the node
+    image: Array  # scratch: the node's counterpart in the conditional tree
+
+
+class Forest(NamedTuple):
+    headers: Headers
+    nodes: Nodes
+
+
+class PatternBase(NamedTuple):
+    """Weighted paths, as (path, item) entries."""
+
+    entry_item: Array
+    entry_path: Array
+    weight: Array  # by path
+    tip: Array  # by path: the node that it has reached in the growing tree
+    tally: Array  # by item: its count; zero between uses
+    n_entries: Array  # by item; zero between uses
+    seen: Array  # the distinct items
+    queue: Array  # paths, grouped by item
+    queue_start: Array  # by item
+    queue_stop: Array  # by item
+
+
+def new_forest(n_headers: int, n_nodes: int) -> Forest:
+    def arrays(size: int, *types: type) -> list[Array]:
+        return [np.empty(size, kind) for kind in types]
+
+    number, count = np.uint32, np.int64
+    forest = Forest(
+        Headers(*arrays(n_headers, number, count, number, count)),
+        Nodes(*arrays(n_nodes, number, count, number, number, count, number)),
+    )
+    forest.headers.first_node[0] = 1
+    return forest
+
+
+def new_pattern_base(n_items: int, n_paths: int, n_entries: int) -> PatternBase:
+    return PatternBase(
+        entry_item=np.empty(n_entries + 1, np.uint32),
+        entry_path=np.empty(n_entries + 1, np.uint32),
+        weight=np.empty(n_paths, np.int64),
+        tip=np.empty(n_paths, np.uint32),
+        tally=np.zeros(n_items, np.int64),
+        n_entries=np.zeros(n_items, np.uint32),
+        seen=np.empty(n_items + 1, np.uint32),
+        queue=np.empty(n_entries, np.uint32),
+        queue_start=np.empty(n_items, np.uint32),
+        queue_stop=np.empty(n_items, np.uint32),
+    )
+
+
+@helper
+def base_from_rows(database: Database, item: int, base: PatternBase) -> int:
+    """Fill a top-level item's pattern base from its rows, and return the number of entries."""
+    size = 0
+    path = 0
+    for row in database.holders[span(database.holder_offsets, item)]:
+        start = size
+        base.weight[path] = database.weights[row]
+        base.tip[path] = 0
+        for other in database.items[span(database.offsets, row)]:
+            base.entry_item[size] = other
+            base.entry_path[size] = path
+            size += other < item
+        path += size > start
+    return size
+
+
+@helper
+def base_from_tree(forest: Forest, entry: int, base: PatternBase) -> int:
+    """Fill a header entry's pattern base with the paths above its nodes, deepest item first."""
+    headers, nodes = forest
+    size = 0
+    for path, node in enumerate(range(headers.first_node[entry], headers.first_node[entry + 1])):
+        base.weight[path] = nodes.count[node]
+        base.tip[path] = 0
+        ancestor = nodes.parent[node]
+        while ancestor:
+            base.entry_item[size] = nodes.item[ancestor]
+            base.entry_path[size] = path
+            size += 1
+            ancestor = nodes.parent[ancestor]
+    return size
+
+
+@helper
+def headers_from_base(
+    base: PatternBase,
+    size: int,
+    count: int,
+    min_count: int,
+    headers: Headers,
+    start: int,
+    perfect: Array,
+    n_perfect: int,
+) -> tuple[int, int]:
+    """Write the frequent items from ``start`` on. Return where headers and ``perfect`` end."""
+    n_seen = 0
+    for at in range(size):
+        item = base.entry_item[at]
+        base.seen[n_seen] = item
+        n_seen += base.n_entries[item] == 0
+        base.n_entries[item] += 1
+        base.tally[item] += base.weight[base.entry_path[at]]
+    stop = start
+    queued = 0
+    for item in base.seen[:n_seen]:
+        tally = base.tally[item]
+        if tally == count:
+            perfect[n_perfect] = item
+            n_perfect += 1
+        else:
+            headers.item[stop] = item
+            headers.count[stop] = tally
+            stop += tally >= min_count
+        base.queue_start[item] = base.queue_stop[item] = queued
+        queued += base.n_entries[item]
+        base.tally[item] = base.n_entries[item] = 0
+    return stop, n_perfect
+
+
+@helper
+def sort_headers(headers: Headers, start: int, stop: int) -> None:
+    """Most frequent first, by Shell sort."""
+    gap = stop - start
+    while gap > 1:
+        gap = gap // 3 + 1 if gap > 4 else 1
+        for entry in range(start + gap, stop):
+            item, count = headers.item[entry], headers.count[entry]
+            at = entry
+            while at - gap >= start and headers.count[at - gap] < count:
+                headers.item[at] = headers.item[at - gap]
+                headers.count[at] = headers.count[at - gap]
+                at -= gap
+            headers.item[at] = item
+            headers.count[at] = count
+
+
+@helper
+def _add_child(nodes: Nodes, parent: int, item: int, count: int, first: int, end: int) -> int:
+    """Add ``count`` to the parent's child for an item whose nodes are ``first`` up to ``end``.
+
+    Return the child, which is ``end`` if it is new.
+    """
+    nodes.count[end] = 0
+    nodes.last_child[end] = 0
+    known = nodes.last_child[parent]
+    child = known if known >= first else end
+    nodes.last_child[parent] = child
+    nodes.parent[child] = parent
+    nodes.item[child] = item
+    nodes.count[child] += count
+    return child
+
+
+@helper
+def nodes_from_base(base: PatternBase, size: int, forest: Forest, start: int, stop: int) -> None:
+    """Insert all paths together, one header entry at a time, so that none needs sorting."""
+    headers, nodes = forest
+    for at in range(size):
+        item = base.entry_item[at]
+        base.queue[base.queue_stop[item]] = base.entry_path[at]
+        base.queue_stop[item] += 1
+    nodes.last_child[0] = 0
+    end = headers.first_node[start]
+    for entry in range(start, stop):
+        item = headers.item[entry]
+        first = end
+        for path in base.queue[base.queue_start[item] : base.queue_stop[item]]:
+            child = _add_child(nodes, base.tip[path], item, base.weight[path], first, end)
+            base.tip[path] = child
+            end += child == end
+        headers.first_node[entry + 1] = end
+
+
+@helper
+def headers_by_sweep(
+    forest: Forest, top: int, entry: int, min_count: int, perfect: Array, n_perfect: int
+) -> tuple[int, int]:
+    """As ``headers_from_base``, for the tree that starts at ``top``. It writes after ``entry``."""
+    headers, nodes = forest
+    first_node = headers.first_node
+    nodes.mass[0] = 0
+    for node in range(first_node[top], first_node[entry]):
+        nodes.mass[node] = 0
+    for node in range(first_node[entry], first_node[entry + 1]):
+        nodes.mass[nodes.parent[node]] += nodes.count[node]
+    for above in range(entry - 1, top - 1, -1):
+        tally = 0
+        for node in range(first_node[above], first_node[above + 1]):
+            mass = nodes.mass[node]
+            nodes.mass[nodes.parent[node]] += mass
+            tally += mass
+        headers.tally[above] = tally
+    stop = entry + 1
+    for above in range(top, entry):
+        tally = headers.tally[above]
+        is_perfect = tally == headers.count[entry]
+        perfect[n_perfect] = headers.item[stop] = headers.item[above]
+        headers.count[stop] = tally
+        n_perfect += is_perfect
+        stop += (tally >= min_count) & (not is_perfect)
+    return stop, n_perfect
+
+
+@helper
+def nodes_by_sweep(forest: Forest, top: int, start: int, stop: int) -> None:
+    """Copy the nodes that the sweep reached, passing over items that the new headers lack."""
+    headers, nodes = forest
+    nodes.image[0] = nodes.last_child[0] = 0
+    end = headers.first_node[start]
+    above = top
+    for entry in range(start, stop):
+        item = headers.item[entry]
+        skip_from = headers.first_node[above]
+        while headers.item[above] != item:
+            above += 1
+        for skipped in range(skip_from, headers.first_node[above]):
+            nodes.image[skipped] = nodes.image[nodes.parent[skipped]]
+        first = end
+        for kept in range(headers.first_node[above], headers.first_node[above + 1]):
+            if nodes.mass[kept]:
+                parent = nodes.image[nodes.parent[kept]]
+                child = _add_child(nodes, parent, item, nodes.mass[kept], first, end)
+                nodes.image[kept] = child
+                end += child == end
+        headers.first_node[entry + 1] = end
+        above += 1

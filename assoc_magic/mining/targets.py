@@ -1,0 +1,44 @@
+"""Closed, maximal and generator itemsets, picked from all the frequent ones."""
+
+import numpy as np
+
+from ..runtime.jobs import run_tasks, spans
+from ..runtime.kernels import Array, Kernel, span
+from .index import Index, find
+from .itemsets import Itemsets
+
+_CLOSED, _MAXIMAL, _GENERATORS = range(3)
+_TARGETS = {"closed": _CLOSED, "maximal": _MAXIMAL, "generators": _GENERATORS}
+
+
+def on_target(frequent: Itemsets, target: str, n_baskets: int, threads: int) -> Array:
+    """A mask of the itemsets of one kind. Closed and maximal need the next length to judge by."""
+    keep = frequent.counts < n_baskets if target == "generators" else np.ones(len(frequent), bool)
+    arrays = frequent.offsets, frequent.codes, frequent.counts, frequent.index
+    strike = _strike_out.sized(5 * len(frequent.codes))
+    run_tasks(
+        f"Picking the {target}",
+        spans(len(frequent), len(frequent) // 50_000),
+        lambda bounds: strike(*arrays, _TARGETS[target], *bounds, keep),
+        threads,
+    )
+    return keep
+
+
+@Kernel
+def _strike_out(
+    offsets: Array,
+    codes: Array,
+    counts: Array,
+    index: Index,
+    target: int,
+    start: int,
+    stop: int,
+    keep: Array,
+) -> None:
+    """Compare each itemset with its subsets that are one item shorter."""
+    for itemset in range(start, stop):
+        for code in codes[span(offsets, itemset)]:
+            subset = find(index, index.hashes[itemset] ^ index.keys[code])
+            if subset >= 0 and (target == _MAXIMAL or counts[subset] == counts[itemset]):
+                keep[itemset if target == _GENERATORS else subset] = False

@@ -1,0 +1,97 @@
+"""Rules as three itemset numbers each. Counts are stored, and measures derived."""
+
+import math
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from ..labels import Labels
+from ..measures import MEASURES, Counts
+from ..mining.itemsets import Itemsets
+from ..mining.ordering import Key, first_rows, reading_rank
+from ..runtime.kernels import Array
+from .subrules import best_subrules
+
+
+@dataclass(frozen=True, eq=False)
+class Rules:
+    """Rule ``k`` is ``itemsets[left[k]]`` → ``itemsets[right[k]]``, with union ``whole[k]``."""
+
+    itemsets: Itemsets  # with every subset of each
+    n_baskets: int
+    left: Array
+    right: Array
+    whole: Array
+
+    def __len__(self) -> int:
+        return len(self.whole)
+
+    def take(self, rows: Array) -> Self:
+        """Some of the rules, by number or by mask."""
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return replace(self, left=self.left[rows], right=self.right[rows], whole=self.whole[rows])
+
+    @cached_property
+    def counts(self) -> Counts:
+        ab, a, b = (
+            self.itemsets.counts.take(numbers).astype(float)
+            for numbers in (self.whole, self.left, self.right)
+        )
+        itemsets, left, right = self.itemsets, self.left, self.right
+        return Counts(
+            float(self.n_baskets), ab, a, b, lambda: best_subrules(itemsets, left, right)[0]
+        )
+
+    def measure(self, name: str) -> Array:
+        return MEASURES[name](self.counts)
+
+    def confident(self, least: Fraction) -> Array:
+        """An exact mask of the rules with at least this confidence."""
+        return at_least([self.counts.ab], [self.counts.a], least)
+
+    def lifted(self, least: Fraction) -> Array:
+        """An exact mask of the rules with at least this lift."""
+        c = self.counts
+        return at_least([c.ab, np.full(len(self), c.n)], [c.a, c.b], least)
+
+    def top(
+        self, labels: Labels, sort: str = "lift", limit: int | None = None, reverse: bool = False
+    ) -> Array:
+        """Rule numbers, best first by a measure (worst if reversed), then by lift and count."""
+
+        def by_measure(name: str, flip: bool = False) -> Key:
+            def key(rows: Array) -> Array:
+                values = (self if rows is everything else self.take(rows)).measure(name)
+                values = values if MEASURES[name].lower_is_better != flip else -values
+                return np.where(np.isnan(values), np.inf, values)
+
+            return key
+
+        def by_sides(rows: Array) -> Array:
+            sides = np.concatenate([self.left[rows], self.right[rows]])
+            left, right = np.split(reading_rank(self.itemsets, sides, labels), 2)
+            ranks: Array = left * len(self.itemsets) + right
+            return ranks
+
+        everything = np.arange(len(self))
+        ties = [by_measure(name) for name in ("lift", "count", "confidence") if name != sort]
+        return first_rows([by_measure(sort, reverse), *ties, by_sides], everything, limit)
+
+
+def at_least(above: list[Array], below: list[Array], least: Fraction) -> Array:
+    """Whether a product of counts over another is at least a fraction, without rounding."""
+    top, bottom = math.prod(above), math.prod(below)
+    if len(top) and max(top.max(), bottom.max()) < 2**53 // max(least.as_integer_ratio()):
+        return np.asarray(top * least.denominator >= bottom * least.numerator)
+    ratio, bound = top / bottom, float(least)
+    mask = np.asarray(ratio >= bound)
+    close = np.flatnonzero(abs(ratio - bound) <= 1e-12 * bound)
+    top, bottom = (
+        math.prod(factor[close].astype(np.int64).astype(object) for factor in factors)
+        for factors in (above, below)
+    )
+    mask[close] = top * least.denominator >= bottom * least.numerator
+    return mask
