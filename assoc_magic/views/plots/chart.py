@@ -1,0 +1,156 @@
+"""An Axes to draw on, with the wording and decoration that every plot shares."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+import numpy as np
+
+from ...runtime.kernels import Array
+from ..markup import number
+from .canvas import FAMILY, FONT_SIZE, GRID, INK, LINE, MARK, RAMP, WASH, Key
+from .lettering import Lettering
+from .scales import round_numbers
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.cm import ScalarMappable
+    from matplotlib.figure import Figure
+    from matplotlib.text import Annotation
+
+Direction = Literal["x", "y"]
+
+
+class Chart:
+    """With an ``ink`` colour it takes our style. Without, it keeps the style that it has."""
+
+    def __init__(self, ax: "Axes", ink: str | None = None) -> None:
+        self.ax = ax
+        self.key: Key = ()
+        self._own_ink = ink
+        self.font: dict[str, Any] = {"parse_math": False, "usetex": False}
+        if ink is None:
+            self.ink = ax.xaxis.label.get_color()
+            self.size = 0.85 * float(ax.xaxis.label.get_fontsize())
+            return
+        self.ink, self.size = ink, FONT_SIZE
+        self.font |= {
+            "fontfamily": FAMILY,
+            "fontsize": FONT_SIZE,
+            "fontweight": "normal",
+            "fontstyle": "normal",
+            "color": ink,
+        }
+        ax.set_facecolor("none")
+        ax.set_axisbelow(True)
+        for side, spine in ax.spines.items():
+            spine.set(visible=side == "bottom", edgecolor=LINE, linewidth=0.8)
+        ax.tick_params(which="both", top=False, right=False, left=False, bottom=False)
+        ax.tick_params(labeltop=False, labelright=False, labelleft=True, labelbottom=True)
+        ax.tick_params(direction="out", length=3, width=0.8, pad=2, color=LINE)
+        ax.grid(False, which="both")
+
+    @classmethod
+    def within(cls, figure: "Figure", box: tuple[float, float, float, float]) -> "Chart":
+        """A chart in our style, with its left, bottom, width and height in inches."""
+        left, bottom, width, height = np.divide(box, np.tile(figure.get_size_inches(), 2))
+        return cls(figure.add_axes((left, bottom, width, height)), INK)
+
+    @property
+    def inches(self) -> tuple[float, float]:
+        """The room that the Axes has, before its labels take their share."""
+        box, dpi = self.ax.bbox, self.ax.figure.dpi
+        return box.width / dpi, box.height / dpi
+
+    def title(self, text: str, note: str = "") -> None:
+        """A heading, with a line in smaller type under it."""
+        style = self.font | {"pad": 7 + 1.5 * self.size * bool(note)}
+        if self._own_ink:
+            style |= {"fontsize": 10, "fontweight": "bold", "x": 0, "y": 1, "ha": "left"}
+        self.ax.set_title(text, loc="center", **style)
+        if note:
+            x, side = (0, "left") if self._own_ink else (0.5, "center")
+            self.write(note, (x, 1), (0, 7), xycoords="axes fraction", ha=side).set_in_layout(False)
+
+    def label(self, x: str = "", y: str = "") -> None:
+        self.ax.set_xlabel(x, labelpad=4, loc="center", **self.font)
+        self.ax.set_ylabel(y, labelpad=4, loc="center", **self.font)
+
+    def write(
+        self, text: str, at: tuple[float, float], nudge: tuple[float, float] = (0, 0), **style: Any
+    ) -> "Annotation":
+        """Text at a position, moved by some points."""
+        style = self.font | {"fontsize": self.size, "color": self.ink} | style
+        return self.ax.annotate(text, at, nudge, textcoords="offset points", **style)
+
+    def say(self, message: str) -> "Annotation":
+        """A message in the middle, in place of data."""
+        text = self.write(message, (0.5, 0.5), xycoords="axes fraction", ha="center", va="center")
+        text.set(linespacing=1.5, in_layout=False)
+        return text
+
+    def ticks(
+        self, axis: Direction, at: Iterable[float], labels: Iterable[str], **style: Any
+    ) -> None:
+        from matplotlib.ticker import NullLocator
+
+        scale = self.ax.xaxis if axis == "x" else self.ax.yaxis
+        scale.set_minor_locator(NullLocator())
+        if self._own_ink:
+            self.ax.tick_params(axis, labelsize=FONT_SIZE, labelcolor=self._own_ink)
+        scale.set_ticks(list(at), list(labels), **(self.font | style))
+
+    def grid(self, axis: Literal["x", "y", "both"]) -> None:
+        if self._own_ink:
+            self.ax.grid(True, axis=axis, color=GRID, linewidth=0.7, linestyle="-", alpha=None)
+            self.ax.tick_params(bottom=axis == "y")
+
+    def bare(self) -> None:
+        """No frame or tick marks, for a plot whose axes are lists of names."""
+        self.ax.spines[:].set_visible(False)
+        self.ax.tick_params(length=0, pad=5)
+
+    def threshold(self, axis: Direction, at: float) -> Any:
+        """A dashed line. The limits stay as they are."""
+        line = self.ax.axvline if axis == "x" else self.ax.axhline
+        return line(at, color=MARK, linewidth=1.2, linestyle=(0, (4, 2)), marker="", clip_on=False)
+
+    def shade(self, start: float, stop: float) -> None:
+        """Dim the stretch of the x axis that a threshold leaves out."""
+        self.ax.axvspan(start, stop, facecolor=WASH, linewidth=0, zorder=0)
+
+    def letter(self, names: Iterable[str], width: int) -> Lettering:
+        lettering = Lettering(names, width)
+        if not self._own_ink:  # the user's font comes first
+            theirs = self.ax.xaxis.label.get_fontfamily()
+            lettering.font["fontfamily"] = [*theirs, *lettering.font["fontfamily"]]
+        self.key = lettering.key
+        return lettering
+
+    def colour_bar(
+        self, colours: "ScalarMappable", label: str, at: Sequence[float], labels: Iterable[str]
+    ) -> None:
+        bar = self.ax.figure.colorbar(colours, ax=self.ax, fraction=0.04, pad=0.025, aspect=26)
+        self.dress_colour_bar(bar.ax, label, at, labels)
+
+    def dress_colour_bar(
+        self, ax: "Axes", label: str, at: Sequence[float], labels: Iterable[str]
+    ) -> None:
+        side = Chart(ax, self._own_ink)
+        side.bare()
+        ax.tick_params(left=False, labelleft=False, labelright=True, pad=3)
+        side.ticks("y", at, labels)
+        side.label(y=label)
+
+    def lift_colours(self, lifts: Array, label: str = "lift") -> dict[str, Any]:
+        """Add a colour bar for these lifts, and return the arguments that colour by it."""
+        from matplotlib.cm import ScalarMappable
+        from matplotlib.colors import LinearSegmentedColormap, LogNorm, Normalize
+
+        low, high = float(lifts.min()), float(lifts.max())
+        ticks = round_numbers(low, high, 6, log=high > 5 * low)
+        if high < 1.02 * low:
+            ticks, low, high = [low], low / 1.25, high * 1.25
+        norm = LogNorm(low, high) if high > 5 * low else Normalize(low, high)
+        colours = LinearSegmentedColormap.from_list("lift", RAMP)
+        self.colour_bar(ScalarMappable(norm, colours), label, ticks, map(number, ticks))
+        return {"cmap": colours, "norm": norm}

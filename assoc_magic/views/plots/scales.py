@@ -1,0 +1,121 @@
+"""Where ticks and bin edges go, and how they are spelt."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...exact import percent
+from ...rules.tallies import count_steps
+from ...runtime.kernels import Array
+
+if TYPE_CHECKING:
+    from .chart import Chart
+
+_FEW_COUNTS = 30  # up to here, each count of baskets gets a bar of its own
+
+
+def round_numbers(
+    low: float, high: float, most: int, log: bool = False, whole: bool = False
+) -> list[float]:
+    """At most about ``most`` round numbers in a range.
+
+    >>> round_numbers(3, 700, 5, log=True), round_numbers(0, 7, 4, whole=True)
+    ([3.0, 10.0, 30.0, 100.0, 300.0], [0.0, 2.0, 4.0, 6.0])
+    """
+    from matplotlib.ticker import MaxNLocator
+
+    def inside(values: list[float]) -> list[float]:
+        rounded = (float(f"{value:.12g}") for value in values)
+        return [value for value in rounded if low * (1 - 1e-9) <= value <= high * (1 + 1e-9)]
+
+    if log and high > 5 * low:
+        powers = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
+        for digits in ((1, 2, 5), (1, 3), (1,)):
+            ticks = inside([digit * 10.0**power for power in powers for digit in digits])
+            if len(ticks) <= most:
+                break
+        return ticks[:: math.ceil(len(ticks) / most)]
+    locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1)
+    return inside(list(locator.tick_values(low, high)))
+
+
+def compact(count: float) -> str:
+    """A round count in few letters.
+
+    >>> [compact(count) for count in (500, 1000, 2500, 3e6)]
+    ['500', '1k', '2.5k', '3M']
+    """
+    for unit, letter in ((1e12, "T"), (1e9, "G"), (1e6, "M"), (1e3, "k")):
+        if count >= unit:
+            return f"{count / unit:g}{letter}"
+    return f"{count:g}"
+
+
+@dataclass(frozen=True)
+class SupportAxis:
+    """An x axis for counts from ``lowest`` to ``highest``, whose positions are shares of baskets.
+
+    Where the counts are few, each has a place of its own. Otherwise a wide range is logarithmic.
+    """
+
+    lowest: int
+    highest: int
+    n_baskets: int
+
+    @property
+    def discrete(self) -> bool:
+        return self.highest <= _FEW_COUNTS
+
+    @property
+    def log(self) -> bool:
+        return not self.discrete and self.highest > 5 * self.lowest
+
+    def share(self, count: Array | float) -> Array:
+        return np.asarray(count) / max(self.n_baskets, 1)
+
+    def start(self, count: Array | float) -> Array:
+        """Where the stretch of the axis that belongs to a count begins."""
+        return self.share(np.asarray(count) - 0.5 * self.discrete)
+
+    def edges(self, first: int, n_bins: int) -> Array:
+        """Whole-number bin edges, from ``first`` to past the highest count."""
+        if self.log:
+            return count_steps(first, self.highest + 1, n_bins)
+        width = 1 if self.discrete else math.ceil((self.highest + 1 - first) / n_bins)
+        return np.arange(first, self.highest + 1 + width, width)
+
+    def draw(self, chart: "Chart", last: int | None = None) -> None:
+        """Set the scale, limits, ticks and label. ``last`` is the last bin edge."""
+        low, high = float(self.start(self.lowest)), float(self.start(last or self.highest + 1))
+        most = max(int(chart.inches[0] / 0.45), 3)
+        chart.ax.set_xscale("log" if self.log else "linear")
+        if self.discrete:
+            counts = round_numbers(self.lowest, self.highest, 2 * most, whole=True)
+            chart.ticks("x", self.share(np.array(counts)), map(compact, counts))
+            chart.label(x=f"support (baskets, of {self.n_baskets:,})", y=chart.ax.get_ylabel())
+        else:
+            shares = round_numbers(low, min(high, 1), most - (low < 1e-4), self.log)
+            chart.ticks("x", shares, map(percent, shares))
+            chart.label(x="support" + " (log scale)" * self.log, y=chart.ax.get_ylabel())
+        chart.ax.set_xlim(low, high)
+
+
+def confidence_ticks(chart: "Chart", axis: str, low: float = 0) -> None:
+    shares = round_numbers(low, 1, 5)
+    chart.ticks("x" if axis == "x" else "y", shares, map(percent, shares))
+
+
+def count_axis(chart: "Chart", most: float, log: bool) -> float:
+    """Set a y axis for bars up to this height, and return where their feet go."""
+    foot, top = (0.6, most * 1.3) if log else (0, max(most, 1) * 1.06)
+    chart.ax.set_yscale("log" if log else "linear")
+    if log:
+        ticks = [10.0**power for power in range(math.floor(math.log10(top)) + 1)]
+    else:
+        ticks = round_numbers(0, top, 5, whole=True)
+    chart.ticks("y", ticks, map(compact, ticks))
+    chart.ax.set_ylim(foot, top)
+    chart.grid("y")
+    return foot
