@@ -13,13 +13,13 @@ from .mining.itemsets import MAX_ITEMSETS, Itemsets, TooMany
 from .mining.miner import Miner
 from .mining.search import Search
 from .mining.support import choose_support, refusal
-from .options import MiningOptions
+from .options import ALGORITHMS, MiningOptions
 from .rules.constraints import Constraints
 from .rules.generation import generate
 from .rules.ruleset import Rules
 from .runtime.jobs import job, thread_count
 
-ALGORITHM_NAMES = {"fpgrowth": "FP-growth", "apriori": "Apriori"}
+ALGORITHM_NAMES = ALGORITHMS
 
 # With the others unchanged, a change in these only filters the rules, or leaves them alone.
 _FILTERING = dict.fromkeys(
@@ -56,7 +56,7 @@ class Analysis:
         self.baskets, self.algorithm, self.options = baskets, algorithm, options
         self.labels = baskets.labels
         self.n_baskets = len(baskets)
-        self.measures = columns(options.measures)
+        self.measures = columns([*options.measures, measure_name(options.sort, "--sort")])
         self.sort = measure_name(options.sort, "--sort")
         self.constraints = Constraints.resolve(options, baskets.labels)
         self._miner: Miner = Miner(baskets, earlier._miner.known if earlier else None)

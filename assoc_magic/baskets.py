@@ -15,6 +15,8 @@ from .runtime.kernels import Array, Kernel
 
 MAX_TOTAL = 2**53  # counts stay exact as floats
 MAX_ENTRIES = 2**31 - 1
+# Far above the true cost, so that data past 30,000 entries, which nobody types, runs compiled.
+STEPS_PER_ENTRY = 100
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -79,16 +81,18 @@ class LocalBaskets(Baskets):
         """
         if max(len(codes), len(offsets)) > MAX_ENTRIES:
             raise LimitError(f"The data holds over {MAX_ENTRIES:,} entries: mine it in Spark.")
-        offsets = np.require(offsets, np.int64, "CW")
-        codes = np.require(codes, np.int32, "CW")
+        offsets = np.require(offsets, np.int64, ["C", "W"])
+        codes = np.require(codes, np.int32, ["C", "W"])
         if weights is None:
             weights = np.ones(len(offsets) - 1, np.int64)
         elif weights.sum(dtype=float) > MAX_TOTAL:
             raise AssocError(f"The weights sum to more than {MAX_TOTAL:,}: scale --weight down.")
-        weights = np.require(weights, np.int64, "CW")
+        weights = np.require(weights, np.int64, ["C", "W"])
         item_counts = np.zeros(len(items), np.int64)
         last_row = np.full(len(items), -1, np.int32)
-        _merge_repeats.sized(3 * len(codes))(offsets, codes, weights, last_row, item_counts)
+        kernel = _merge_repeats.sized(STEPS_PER_ENTRY * len(codes))
+        size_counts = np.zeros(int(np.diff(offsets).max(initial=0)) + 1, np.int64)
+        kernel(offsets, codes, weights, last_row, item_counts, size_counts)
         codes = codes[: offsets[-1]].view(np.uint32)
         if not (used := item_counts > 0).all():
             items = [items[code] for code in np.flatnonzero(used).tolist()]
@@ -96,12 +100,18 @@ class LocalBaskets(Baskets):
         return cls(
             labels=Labels(items),
             item_counts=item_counts[used],
-            size_counts=np.bincount(np.diff(offsets), weights).astype(np.int64),
+            size_counts=np.trim_zeros(size_counts, "b"),
             offsets=offsets,
             codes=codes,
             weights=weights,
             **details,
         )
+
+    def ids_of(self, rows: Array) -> Any:
+        """The user's ids of some rows or, where the source had none, their numbers."""
+        import pandas as pd
+
+        return rows if self.ids is None else pd.Index(self.ids)[rows].to_flat_index()
 
     def to_lists(self) -> list[list[Hashable]]:
         flat = self.labels.objects[self.codes].tolist()
@@ -110,9 +120,14 @@ class LocalBaskets(Baskets):
 
 @Kernel
 def _merge_repeats(
-    offsets: Array, codes: Array, weights: Array, last_row: Array, item_counts: Array
+    offsets: Array,
+    codes: Array,
+    weights: Array,
+    last_row: Array,
+    item_counts: Array,
+    size_counts: Array,
 ) -> None:
-    """Close up gaps and repeats in place, and count the baskets that hold each item."""
+    """Close up gaps and repeats in place, and count the baskets of each item and size."""
     kept = 0
     start = offsets[0]
     offsets[0] = 0
@@ -123,7 +138,8 @@ def _merge_repeats(
             if code >= 0 and last_row[code] != row:
                 last_row[code] = row
                 item_counts[code] += weight
-                codes[kept] = code
+                codes[kept & MAX_ENTRIES] = code  # the mask spares a check for negatives
                 kept += 1
         offsets[row + 1] = kept
+        size_counts[kept - offsets[row]] += weight
         start = stop

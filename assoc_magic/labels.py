@@ -66,6 +66,19 @@ class Labels:
         name = str(item)
         return self.code_of.get(name, self.code_of.get(unicodedata.normalize("NFC", name.strip())))
 
+    def code(self, item: object, where: str) -> int:
+        """As ``find``, but an unknown item is an error that offers the nearest names."""
+        if (code := self.find(item)) is not None:
+            return code
+        hint = nearest(str(item).strip("*"), self.names) or " Check its spelling against .items."
+        raise AssocError(f"{where}: no item is named {str(item)!r}.{hint}")
+
+    def codes_in(self, other: "Labels", ignore_case: bool) -> Array:
+        """Each item's code among other labels, or -1."""
+        fold = str.casefold if ignore_case else str
+        code_of = {fold(name): code for code, name in enumerate(other.names)}
+        return np.array([code_of.get(fold(name), -1) for name in self.names], np.int64)
+
     def select(self, wanted: Iterable[Any], where: str) -> Array:
         """A mask of the items named. ``*`` is a wildcard, unless an item has that exact name."""
         mask = np.zeros(len(self), bool)
@@ -74,12 +87,9 @@ class Labels:
         return mask
 
     def _matches(self, item: object, where: str) -> list[int]:
-        if (code := self.find(item)) is not None:
-            return [code]
         name = unicodedata.normalize("NFC", str(item))
-        if "*" in name:
+        if "*" in name and self.find(item) is None:
             pattern = name.replace("[", "[[]").replace("?", "[?]")
             if codes := [k for k, known in enumerate(self.names) if fnmatchcase(known, pattern)]:
                 return codes
-        hint = nearest(name.strip("*"), self.names) or " Check its spelling against .items."
-        raise AssocError(f"{where}: no item is named {name!r}.{hint}")
+        return [self.code(item, where)]

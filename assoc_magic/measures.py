@@ -26,32 +26,32 @@ class Counts:
     best_subrule: Callable[[], Array]  # the highest confidence with a smaller left side
 
     @property
-    def a_only(self) -> Array:
+    def a_only(self) -> Any:
         return self.a - self.ab
 
     @property
-    def b_only(self) -> Array:
+    def b_only(self) -> Any:
         return self.b - self.ab
 
     @property
-    def neither(self) -> Array:
+    def neither(self) -> Any:
         return self.n - self.a - self.b_only
 
     @property
-    def confidence(self) -> Array:
+    def confidence(self) -> Any:
         return self.ab / self.a
 
     @property
-    def confidence_without(self) -> Array:
+    def confidence_without(self) -> Any:
         return self.b_only / (self.n - self.a)
 
     @property
-    def excess(self) -> Array:
+    def excess(self) -> Any:
         """n² times the leverage."""
         return self.n * self.ab - self.a * self.b
 
     @property
-    def margins(self) -> Array:
+    def margins(self) -> Any:
         return self.a * self.b * (self.n - self.a) * (self.n - self.b)
 
 

@@ -10,6 +10,7 @@ from typing import Any, Self
 from .errors import AssocError, nearest
 from .exact import exact_number
 
+ALGORITHMS = {"fpgrowth": "FP-growth", "apriori": "Apriori"}
 LAYOUTS = ("baskets", "long", "onehot", "table")
 TARGETS = ("frequent", "closed", "maximal", "generators")
 
@@ -142,6 +143,11 @@ class Options:
             for f in fields(cls)
         }
 
+    @classmethod
+    def among(cls, settings: Mapping[str, Any]) -> Self:
+        """This group's options, picked from those of all groups and checked."""
+        return cls().updated({f.name: settings[f.name] for f in fields(cls)})
+
     def updated(self, given: Mapping[str, Any]) -> Self:
         """A copy with these options checked and set."""
         for name in given:
@@ -244,7 +250,9 @@ class MagicOptions(Options):
     panel: bool = _option(False, _switch, "show live sliders")
     explain: bool = _option(False, _switch, "show the algorithm's steps")
     order: Any = _option(None, lambda order: order, "the item order of the FP-tree", "A,B,C")
-    show: int = _option(10, _whole(0), "rows in each table of the report", "N")
+    show: int | None = _option(
+        None, _whole(0), "rows in each table; if left out, 10, or all of up to 30", "N"
+    )
     plot: bool = _option(True, _switch, "leave the plots out of the report")
     output: str | None = _option(
         None, _variable, "store the result in this variable", "NAME", aliases=("-o",)

@@ -1,17 +1,19 @@
 """The mining calls, and the ``Result`` that users hold."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
 from .analysis import Analysis
-from .baskets import Baskets
+from .baskets import Baskets, LocalBaskets
 from .errors import AssocError
 from .mining.engine import baskets_holding
 from .mining.ordering import top_itemsets
 from .options import MiningOptions
 from .reading import read
+from .rules.evaluation import recounted
+from .rules.recommendation import one_basket, recommend
 from .rules.ruleset import Rules
 from .runtime.jobs import job
 from .views import frames
@@ -55,9 +57,9 @@ def _mine(algorithm: str, data: Any, /, **mining: Any) -> "Result":
 class Result:
     """Frequent itemsets and their rules. It displays as a report."""
 
-    def __init__(self, analysis: Analysis, show: int = 10, plots: bool = True) -> None:
+    def __init__(self, analysis: Analysis, show: int | None = None, plots: bool = True) -> None:
         self.analysis = analysis
-        self._show, self._plots = show, plots
+        self.show, self.plots = show, plots
 
     @property
     def baskets(self) -> Baskets:
@@ -101,33 +103,53 @@ class Result:
 
     def refine(self, **mining: Any) -> "Result":
         """A new result with some options changed. It reuses this one's counts where it can."""
-        return Result(self.analysis.refined(**mining), self._show, self._plots)
-
-    def recommend(self, basket: Iterable[Hashable], top: int | None = None) -> "pd.DataFrame":
-        """The items to add to a basket, best first, each with the rule behind it."""
-        return self.recommend_many([_items(basket)], top).drop(columns=["basket", "rank"])
+        return Result(self.analysis.refined(**mining), self.show, self.plots)
 
     @job()
-    def recommend_many(self, baskets: Any, top: int | None = 3) -> "pd.DataFrame":
+    def recommend(
+        self, basket: Iterable[Hashable], top: int | None = None, by: str = "confidence"
+    ) -> "pd.DataFrame":
+        """The items to add to a basket, best first, each with the rule behind it."""
+        found = recommend(
+            self.analysis.rules, self.baskets, one_basket(self.baskets, _items(basket)), top, by
+        )
+        return frames.recommendations_frame(found, self._rule_sets, self.analysis.measures)
+
+    @job()
+    def recommend_many(
+        self, baskets: Any, top: int | None = 3, by: str = "confidence"
+    ) -> "pd.DataFrame":
         """The ``top`` items for each of many baskets: ``Baskets`` or whatever ``read`` takes."""
-        from .views.findings import recommendations_frame
+        others = self._read_alike(baskets)
+        if not isinstance(others, LocalBaskets):
+            raise AssocError("recommend_many takes baskets in memory: pass frame.toArrow().")
+        found = recommend(self.analysis.rules, self.baskets, others, top, by)
+        table = frames.recommendations_frame(found, self._rule_sets, self.analysis.measures)
+        table.insert(0, "basket", others.ids_of(found.row))
+        table.insert(1, "rank", found.place + 1)
+        return table
 
-        return recommendations_frame(self.analysis, self._rule_sets, baskets, top)
-
+    @job()
     def matching(self, items: Any) -> "pd.DataFrame":
-        """The baskets that hold all these items, or both sides of a row of ``rules``."""
-        from .views.findings import wanted_codes
-
-        return baskets_holding(self.baskets, wanted_codes(self.analysis.labels, items))
+        """The baskets that hold all of some items, or of a row of ``itemsets`` or ``rules``."""
+        sides = [getattr(items, name) for name in frames.SET_COLUMNS if hasattr(items, name)]
+        wanted = [item for side in sides for item in side] if sides else _items(items)
+        codes = [self.analysis.labels.code(item, "matching") for item in wanted]
+        return baskets_holding(self.baskets, codes)
 
     @job()
     def evaluate(self, other_data: Any) -> "pd.DataFrame":
-        """The ``rules`` frame, with each rule's measures on other baskets beside its own."""
-        from .views.findings import evaluation_columns
+        """The rules, with each measure on other baskets beside its own, as "other lift" and so on.
 
-        return self.rules.assign(
-            **evaluation_columns(self.analysis, self._sorted_rules, read(other_data))
+        ``holds`` says whether a rule meets the minimum confidence there too.
+        """
+        rules = self._sorted_rules
+        there = recounted(rules, self.baskets, self._read_alike(other_data))
+        table = frames.rules_frame(rules, self._rule_sets, self.analysis.measures, beside=there)
+        table["holds"] = (there.counts.ab > 0) & there.confident(
+            self.analysis.options.min_confidence
         )
+        return table
 
     def plot(self, kind: str = "scatter", ax: "Axes | None" = None) -> "Axes":
         """Draw support, confidence, lift, scatter, items, matrix, grouped, graph or thresholds."""
@@ -148,21 +170,36 @@ class Result:
         return tree(self.analysis, order)
 
     @job()
-    def export(self, path: str | PathLike[str]) -> None:
-        """Write every row to a .csv, .xlsx, .parquet, .json, .graphml or .html file."""
+    def export(self, path: str | PathLike[str], what: str | None = None) -> None:
+        """Write every row to a .csv, .xlsx, .parquet, .json, .graphml or .html file.
+
+        ``what`` is "rules" or "itemsets". By default a file holds both if it can, else the rules.
+        """
         from .views.export import export
 
-        export(self.analysis, path)
+        export(self.analysis, path, what)
 
     def __repr__(self) -> str:
         from .views.report import report_text
 
-        return report_text(self.analysis, self._show)
+        return report_text(self.analysis, self.show)
 
-    def _repr_mimebundle_(self, include: Any = None, exclude: Any = None) -> dict[str, Any]:
-        from .views.report import report_bundle
+    def _repr_html_(self) -> str:
+        from .views.report import report_html
 
-        return report_bundle(self.analysis, self._show, self._plots)
+        return report_html(self.analysis, self.show, self.plots)
+
+    def _ipython_display_(self) -> None:
+        from .views.report import display_report
+
+        display_report(self.analysis, self.show, self.plots)
+
+    def _read_alike(self, data: Any) -> Baskets:
+        """Read other data with the options that read these baskets, where they apply to it."""
+        options = self.baskets.origin.options.changed()
+        if isinstance(data, Baskets | list | tuple | set | dict | Iterator):
+            return read(data)
+        return read(data, **options)
 
     @cached_property
     def _sorted_rules(self) -> Rules:

@@ -1,8 +1,11 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
 
 from assoc_magic.runtime.kernels import Kernel
 
@@ -35,3 +38,16 @@ def data_folder():
 def unavailable():
     """Skip a test whose program is missing or, where CI has promised the program, fail it."""
     return pytest.fail if os.environ.get("ASSOC_MAGIC_REQUIRE_ALL") else pytest.skip
+
+
+@pytest.fixture
+def shell(tmp_path, monkeypatch):
+    """A new IPython shell in an empty folder, with the extension loaded."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # a shell replaces it
+    InteractiveShell.clear_instance()
+    config = Config({"HistoryManager": {"enabled": False}})
+    shell = InteractiveShell.instance(config=config, ipython_dir=str(tmp_path / ".ipython"))
+    shell.run_line_magic("load_ext", "assoc_magic")
+    yield shell
+    InteractiveShell.clear_instance()

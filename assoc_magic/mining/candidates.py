@@ -26,7 +26,7 @@ class Candidates(NamedTuple):
 
 class Level:
     def __init__(self, rows: Array) -> None:
-        self.rows = np.require(rows, np.uint32, "CW")
+        self.rows = np.require(rows, np.uint32, ["C", "W"])
         size, length = rows.shape
         starts_group = np.ones(size + 1, bool)
         starts_group[1:-1] = (rows[1:, :-1] != rows[:-1, :-1]).any(axis=1)

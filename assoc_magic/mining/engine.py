@@ -100,6 +100,6 @@ def _baskets_holding(
     rows = np.flatnonzero(np.bincount(hits, minlength=len(baskets.weights)) == wanted.sum())[:limit]
     held = Itemsets(baskets.offsets, baskets.codes, baskets.weights).take(rows)
     items, ends = baskets.labels.objects[held.codes].tolist(), held.offsets.tolist()
-    ids = rows if baskets.ids is None else pd.Index(baskets.ids)[rows].to_flat_index()
+    ids = baskets.ids_of(rows)
     frame = pd.DataFrame({"basket": ids, "items": [items[a:b] for a, b in pairwise(ends)]})
     return frame.assign(weight=held.counts) if len(baskets) != len(baskets.weights) else frame

@@ -24,14 +24,14 @@ from .database import Database
 
 class Headers(NamedTuple):
     item: Array
-    count: Array
+    count: Array  # type: ignore[assignment]
     first_node: Array  # entry h owns nodes first_node[h] up to first_node[h + 1]
     tally: Array  # scratch: the entry's count in the conditional tree being swept out
 
 
 class Nodes(NamedTuple):
     item: Array
-    count: Array
+    count: Array  # type: ignore[assignment]
     parent: Array
     last_child: Array
     mass: Array  # scratch: how much of the swept item's count passes through the node

@@ -29,7 +29,9 @@ class Itemsets:
     def from_lengths(cls, lengths: Array, codes: Array, counts: Array) -> Self:
         offsets = np.zeros(len(lengths) + 1, np.int64)
         np.cumsum(lengths, out=offsets[1:])
-        return cls(offsets, np.require(codes, np.uint32, "CW"), np.require(counts, np.int64, "CW"))
+        return cls(
+            offsets, np.require(codes, np.uint32, ["C", "W"]), np.require(counts, np.int64, "CW")
+        )
 
     @classmethod
     def from_levels(cls, levels: Sequence[tuple[Array, Array]]) -> Self:

@@ -27,14 +27,28 @@ def first_rows(keys: Sequence[Key], rows: Array, limit: int | None = None) -> Ar
     return rows[np.lexsort([key(rows) for key in reversed(keys)])[:limit]]
 
 
+def _alphabet(itemsets: Itemsets, labels: Labels) -> tuple[Array, Array]:
+    """The codes in use, in reading order, and each code's place in that order."""
+    used = np.array(labels.sorted_codes(np.flatnonzero(np.bincount(itemsets.codes)).tolist()), int)
+    letter = np.zeros(len(labels), np.int64)
+    letter[used] = np.arange(len(used))
+    return used, letter
+
+
+def with_items_in_order(itemsets: Itemsets, labels: Labels) -> Itemsets:
+    """The same itemsets, each with its items in reading order."""
+    used, letter = _alphabet(itemsets, labels)
+    keys = np.repeat(np.arange(len(itemsets)) << 32, itemsets.lengths) | letter[itemsets.codes]
+    codes = used[np.sort(keys) & 0xFFFFFFFF].astype(np.uint32)
+    return Itemsets(itemsets.offsets, codes, itemsets.counts)
+
+
 def reading_rank(itemsets: Itemsets, numbers: Array, labels: Labels) -> Array:
     """Values that sort some itemsets by length, then as words sort in a dictionary."""
     wanted = np.zeros(len(itemsets), bool)
     wanted[numbers] = True
     chosen = itemsets.where(wanted)
-    used = labels.sorted_codes(np.flatnonzero(np.bincount(chosen.codes)).tolist())
-    letter = np.zeros(len(labels), np.int64)
-    letter[used] = np.arange(len(used))
+    used, letter = _alphabet(chosen, labels)
     bits = max(len(used).bit_length(), 1)
     ranks = np.empty(len(chosen), np.int64)
     done = 0

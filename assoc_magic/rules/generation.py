@@ -138,7 +138,7 @@ def _left_ceilings(counts: Array, n_baskets: int, min_confidence: Fraction) -> A
     if hits == 0:
         return np.full(len(counts), n_baskets)
     if tries * n_baskets < 2**63:
-        return counts * tries // hits
+        return np.asarray(counts * tries // hits)
     distinct, which = np.unique(counts, return_inverse=True)
     ceilings = [min(count * tries // hits, n_baskets) for count in distinct.tolist()]
     return np.array(ceilings, np.int64)[which]

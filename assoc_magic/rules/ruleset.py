@@ -1,9 +1,9 @@
 """Rules as three itemset numbers each. Counts are stored, and measures derived."""
 
-import math
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import mul
 from typing import Self
 
 import numpy as np
@@ -57,6 +57,11 @@ class Rules:
         c = self.counts
         return at_least([c.ab, np.full(len(self), c.n)], [c.a, c.b], least)
 
+    def weak(self) -> Array:
+        """An exact mask of the rules whose lift is 1 or less."""
+        c = self.counts
+        return at_least([c.a, c.b], [c.ab, np.full(len(self), c.n)], Fraction(1))
+
     def top(
         self, labels: Labels, sort: str = "lift", limit: int | None = None, reverse: bool = False
     ) -> Array:
@@ -83,14 +88,14 @@ class Rules:
 
 def at_least(above: list[Array], below: list[Array], least: Fraction) -> Array:
     """Whether a product of counts over another is at least a fraction, without rounding."""
-    top, bottom = math.prod(above), math.prod(below)
+    top, bottom = reduce(mul, above), reduce(mul, below)
     if len(top) and max(top.max(), bottom.max()) < 2**53 // max(least.as_integer_ratio()):
         return np.asarray(top * least.denominator >= bottom * least.numerator)
-    ratio, bound = top / bottom, float(least)
+    ratio, bound = top / np.maximum(bottom, 1), float(least)
     mask = np.asarray(ratio >= bound)
     close = np.flatnonzero(abs(ratio - bound) <= 1e-12 * bound)
     top, bottom = (
-        math.prod(factor[close].astype(np.int64).astype(object) for factor in factors)
+        reduce(mul, (factor[close].astype(np.int64).astype(object) for factor in factors))
         for factors in (above, below)
     )
     mask[close] = top * least.denominator >= bottom * least.numerator

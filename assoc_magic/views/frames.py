@@ -9,6 +9,7 @@ import numpy as np
 
 from ..labels import Labels
 from ..mining.itemsets import Itemsets
+from ..rules.recommendation import Recommendations
 from ..rules.ruleset import Rules
 from ..runtime.jobs import checkpoint
 from ..runtime.kernels import Array
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
+SET_COLUMNS = ("itemsets", "antecedents", "consequents")
 _SETS_PER_STEP = 100_000
 
 
@@ -92,9 +94,24 @@ def itemsets_frame(sets: FrozenSets, order: Array, n_baskets: int) -> "pd.DataFr
     return frame({"itemsets": sets[order]} | {name: n[order] for name, n in numbers.items()})
 
 
-def rules_frame(rules: Rules, sets: FrozenSets, measures: Sequence[str]) -> "pd.DataFrame":
-    sides = {"antecedents": sets[rules.left], "consequents": sets[rules.right]}
-    return frame(sides | {name: rules.measure(name) for name in measures})
+def rules_frame(
+    rules: Rules, sets: FrozenSets, measures: Sequence[str], beside: Rules | None = None
+) -> "pd.DataFrame":
+    """Some rules, perhaps beside the same rules counted on other baskets."""
+    columns = {"antecedents": sets[rules.left], "consequents": sets[rules.right]}
+    for name in measures:
+        columns[name] = rules.measure(name)
+        if beside is not None and name != "improvement":  # it needs counts of other rules
+            columns[f"other {name}"] = beside.measure(name)
+    return frame(columns)
+
+
+def recommendations_frame(
+    found: Recommendations, sets: FrozenSets, measures: Sequence[str]
+) -> "pd.DataFrame":
+    table = rules_frame(found.rules, sets, measures)
+    table.insert(0, "item", sets.labels.objects[found.item])
+    return table
 
 
 def frame(columns: dict[str, Any]) -> "pd.DataFrame":

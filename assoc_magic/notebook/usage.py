@@ -1,0 +1,91 @@
+"""The magics' help and Tab completion, both made from the table of options."""
+
+import textwrap
+from typing import Any
+
+from IPython.core.error import TryNext
+
+from ..magic_line import FLAGS
+from ..options import MagicOptions, MiningOptions, Option, Options, ReadOptions
+
+_INTRODUCTION = """\
+Find frequent itemsets and association rules with {title}.
+
+Type the baskets into a cell, one to a line:
+
+    %%{name} -s 50% -c 0.7
+    bread, milk
+    bread, beer, eggs
+    milk, beer, cola
+
+Or name a variable or a file:
+
+    %{name} baskets -s $threshold --panel
+    %{name} orders.csv --basket InvoiceNo --item Description --rhs "TEA CUP" -o result
+
+A flag marked ... can be repeated. $name is a variable's value, and "$name" is text.
+%config AssocMagics.min_confidence = 0.8 changes a default. --help also lists the measures."""
+
+_GROUPS: dict[str, type[Options]] = {
+    "Mining": MiningOptions,
+    "Reading": ReadOptions,
+    "Output": MagicOptions,
+}
+_HELP_COLUMN = 30
+
+
+def usage(name: str, title: str) -> str:
+    sections = [_INTRODUCTION.format(name=name, title=title)]
+    for heading, group in _GROUPS.items():
+        entries = (_entry(spelling(option), described(option)) for option in group.table().values())
+        sections.append("\n".join([f"{heading}:", *entries]))
+    return "\n\n".join(sections)
+
+
+def measures_help() -> str:
+    from ..measures import MEASURES
+
+    entries = (_entry(measure.name, measure.meaning) for measure in MEASURES.values())
+    return "\n".join(["Measures of a rule A → B, for --measures and --sort:", *entries])
+
+
+def spelling(option: Option) -> str:
+    flag = "--no-" + option.flag[2:] if option.default is True else option.flag
+    value = f"[{option.metavar}]" if option.value_optional else option.metavar
+    names = ", ".join([*option.aliases[:1], flag, *option.aliases[1:]])
+    return f"{names} {value}{' ...' if option.repeats else ''}".rstrip()
+
+
+def described(option: Option) -> str:
+    text = option.help + (f": {', '.join(option.choices)}" if option.choices else "")
+    if not option.metavar or option.default in (None, ()):
+        return text
+    default = option.default
+    return f"{text} (default {default if isinstance(default, str | int) else float(default)})"
+
+
+def _entry(term: str, meaning: str) -> str:
+    lines = textwrap.wrap(meaning, 100 - _HELP_COLUMN)
+    term = f"  {term}  "
+    start = term.ljust(_HELP_COLUMN) if len(term) <= _HELP_COLUMN else term.rstrip() + "\n"
+    indent = " " * _HELP_COLUMN
+    return start + (indent if start.endswith("\n") else "") + f"\n{indent}".join(lines)
+
+
+def complete(shell: object, event: Any) -> list[str]:
+    """Flags, and the values of those that have a fixed set. IPython completes the rest."""
+    if event.symbol.startswith("-"):
+        return [
+            flag
+            for flag, (option, value) in FLAGS.items()
+            if option.metavar or option.default is not value
+        ]
+    before = event.text_until_cursor.removesuffix(event.symbol).split()
+    option = FLAGS[before[-1]][0] if before and before[-1] in FLAGS else None
+    if option and option.metavar == "MEASURE":
+        from ..measures import MEASURES
+
+        return [name.replace(" ", "_") for name in MEASURES]
+    if option and option.choices:
+        return list(option.choices)
+    raise TryNext

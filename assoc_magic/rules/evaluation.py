@@ -1,0 +1,39 @@
+"""Rules counted again on other baskets."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..baskets import Baskets
+from ..errors import AssocError
+from ..mining.engine import count_itemsets
+from ..mining.itemsets import Itemsets
+from ..runtime.kernels import Array
+from .ruleset import Rules
+
+
+def shared_codes(source: Baskets, target: Baskets) -> Array:
+    """Each of the source's items as a code of the target's, or -1."""
+    ignore_case = source.origin.options.ignore_case or target.origin.options.ignore_case
+    return source.labels.codes_in(target.labels, ignore_case)
+
+
+def recounted(rules: Rules, own: Baskets, other: Baskets) -> Rules:
+    """The same rules, with the counts of their sides and unions taken from other baskets."""
+    code_there = shared_codes(own, other)
+    if len(rules) and (code_there < 0).all():
+        raise AssocError(
+            f"The other data ({other.describe()}) shares no item with these baskets: "
+            "read it with the options that fit it, and pass the Baskets."
+        )
+    itemsets = rules.itemsets
+    needed = np.zeros(len(itemsets), bool)
+    for numbers in (rules.left, rules.right, rules.whole):
+        needed[numbers] = True
+    needed &= itemsets.members(code_there < 0) == 0
+    counts = np.zeros(len(itemsets), np.int64)
+    if needed.any():
+        chosen = itemsets.where(needed)
+        translated = Itemsets.from_lengths(chosen.lengths, code_there[chosen.codes], chosen.counts)
+        counts[needed] = count_itemsets(other, translated)
+    return replace(rules, itemsets=replace(itemsets, counts=counts), n_baskets=len(other))

@@ -1,0 +1,88 @@
+import re
+
+import numpy as np
+import pytest
+
+import assoc_magic as am
+from assoc_magic.mining import apriori
+
+both_algorithms = pytest.mark.parametrize("mine", [am.fpgrowth, am.apriori])
+RANDOM = [np.flatnonzero(row).tolist() for row in np.random.default_rng(1).random((60, 12)) < 0.6]
+
+
+def advised(error):
+    """The setting that a LimitError names, and how many results it promises."""
+    flag, value, size = re.search(r"--([\w-]+) (\d+) fits \(([\d,]+)", str(error.value)).groups()
+    return {flag.replace("-", "_"): int(value)}, int(size.replace(",", ""))
+
+
+@both_algorithms
+@pytest.mark.parametrize("target", ["frequent", "closed", "maximal", "generators"])
+@pytest.mark.parametrize("rows", [RANDOM, [list(range(40))] * 2], ids=["random", "long"])
+def test_the_advised_setting_fits_the_itemset_limit(mine, rows, target):
+    options = {"min_support": 2, "max_itemsets": 100, "target": target}
+    if mine is am.fpgrowth and rows is not RANDOM and target in ("closed", "maximal"):
+        assert mine(rows, **options).n_itemsets == 1
+        return
+    with pytest.raises(am.LimitError) as error:
+        mine(rows, **options)
+    setting, size = advised(error)
+    assert mine(rows, **options | setting).n_itemsets == size
+
+
+@both_algorithms
+def test_limits_are_inclusive(mine):
+    full = mine(RANDOM, 10)
+    at_limit = mine(RANDOM, 10, max_itemsets=full.n_itemsets, max_rules=full.n_rules)
+    assert at_limit.n_rules == full.n_rules
+    with pytest.raises(am.LimitError):
+        full.refine(max_itemsets=full.n_itemsets - 1)
+    with pytest.raises(am.LimitError):
+        _ = full.refine(max_rules=full.n_rules - 1).rules
+
+
+@pytest.mark.parametrize("rows", [RANDOM, [list(range(12))] * 2], ids=["random", "long"])
+def test_the_advised_setting_fits_the_rule_limit(rows):
+    result = am.fpgrowth(rows, 2, max_rules=500)
+    with pytest.raises(am.LimitError) as error:
+        _ = result.n_rules
+    setting, size = advised(error)
+    assert 0 < result.refine(**setting).n_rules == size <= 500
+    assert len(result.itemsets) == result.n_itemsets
+
+
+def test_billions_of_rules_are_refused_but_a_fixed_right_side_runs():
+    result = am.fpgrowth([list(range(20))] * 2, 2)
+    assert result.n_itemsets == 2**20 - 1
+    with pytest.raises(am.LimitError, match="--max-len 6 fits"):
+        _ = result.n_rules
+    assert result.refine(rhs=0).n_rules == 2**19 - 1
+
+
+def test_a_hopeless_apriori_level_is_refused_before_it_is_joined(monkeypatch):
+    monkeypatch.setattr(apriori, "MAX_JOINS", 0)
+    with pytest.raises(am.LimitError, match=r"would join 20,708,500 candidates.*--max-len 2 fits"):
+        am.apriori([list(range(500))] * 2, 2, max_itemsets=150_000)
+
+
+@both_algorithms
+def test_a_hundred_thousand_frequent_items(mine):
+    result = mine([[k, k + 1] for k in range(0, 100_000, 2)] * 2, 2)
+    assert (result.n_itemsets, result.n_rules) == (150_000, 100_000)
+
+
+@both_algorithms
+def test_a_very_long_basket_in_pairs(mine):
+    result = mine([list(range(5000))], 1, max_len=2, max_itemsets=13_000_000)
+    found = result.analysis.itemsets
+    assert len(found) == 5000 + 5000 * 4999 // 2
+    assert (np.bincount(found.codes) == 5000).all()
+
+
+@both_algorithms
+def test_limits_stop_a_search_of_real_dense_data(mine, data_folder):
+    chess = am.read(data_folder / "fimi/chess.dat")
+    with pytest.raises(am.LimitError) as error:
+        mine(chess, "1%")
+    setting, size = advised(error)
+    assert mine(chess, **setting).n_itemsets == size

@@ -1,0 +1,58 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from assoc_magic.magic_line import flags, parse_words, split
+from assoc_magic.options import MiningOptions
+
+
+def parsed(line, **variables):
+    return parse_words(split(line), variables)[1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "value"),
+    [
+        ('"$5 off"', "$5 off"),
+        ("$5", "$5"),
+        ('"$name"', "$name"),
+        ("$name", "tea"),
+        ("{name}", "tea"),
+        (r"C:\new\t.csv", r"C:\new\t.csv"),
+        ('"C:\\my files\\"', "C:\\my files\\"),
+        ("Jerry's", "Jerry's"),
+        ("'12\" pizza'", '12" pizza'),
+        ('"say ""hi"""', 'say "hi"'),
+        ('"--panel"', "--panel"),
+        ("-5", "-5"),
+        ("#python", "#python"),
+        ("jam  # a comment", "jam"),
+        ("sex=male", "sex=male"),
+    ],
+)
+def test_values_arrive_intact(typed, value):
+    assert parsed(f"--rhs {typed}", name="tea") == {"rhs": (value,)}
+    assert parsed(f"--rhs={typed}", name="tea") == {"rhs": (value,)}
+
+
+def test_spellings():
+    assert parsed("--minSup 3 --minConfidence=.5 --max_len 2 --no-plot --significant") == {
+        "min_support": "3",
+        "min_confidence": ".5",
+        "max_len": "2",
+        "plot": False,
+        "significant": True,
+    }
+    assert parsed("--lhs a --lhs $more --significant 1%", more=["b", "c"]) == {
+        "lhs": ("a", "b", "c"),
+        "significant": "1%",
+    }
+
+
+@settings(max_examples=300)
+@given(st.lists(st.text(" \"'\\$#{}-=?a茶%", min_size=1), min_size=1), st.fractions(0, 1))
+def test_a_spelt_line_reads_back(names, confidence):
+    options = MiningOptions().updated({"lhs": names, "min_confidence": confidence})
+    line = flags(options.changed())
+    assert MiningOptions().updated(parsed(line)) == options
+    assert not line.endswith(("?", "\\"))

@@ -1,0 +1,133 @@
+import pytest
+from IPython.core.completer import provisionalcompleter
+from IPython.utils.capture import capture_output
+
+import assoc_magic as am
+
+BODY = "bread, milk\nbread, beer, eggs\nmilk, beer, cola\nbread, milk\n"
+
+
+def run(shell, cell):
+    with capture_output() as output:
+        outcome = shell.run_cell(cell)
+    return outcome, output
+
+
+def value(shell, cell):
+    outcome, output = run(shell, cell)
+    assert outcome.success, output.stdout + output.stderr
+    return outcome.result
+
+
+@pytest.mark.parametrize("name", ["fpgrowth", "apriori"])
+def test_every_form_equals_the_python_call(shell, name, tmp_path):
+    (tmp_path / "my data.csv").write_text(BODY)
+    baskets = am.parse(BODY)
+    shell.user_ns.update(rows=baskets.to_lists(), baskets=baskets, path="my data.csv", low=0.5)
+    wanted = getattr(am, name)(baskets, 0.5, 0.7)
+    assert wanted.n_rules == 1
+    for cell in [
+        f"%%{name} -s 50% -c 0.7\n{BODY}",
+        f"%{name} rows -s $low -c 0.7",
+        f"%{name} -s 2 -c 70% $baskets",
+        f"%{name} path -s {{low}} -c 7/10",
+        f'%{name} "my data.csv" --minSup 2 --minConfidence 0.7',
+        f"def f(mine):\n    found = %{name} mine -s 2 -c 0.7\n    return found\nf(rows)",
+    ]:
+        result = value(shell, cell)
+        assert result.rules.equals(wanted.rules)
+        assert result.analysis.algorithm == name
+
+
+def test_the_report_is_ordinary_output(shell):
+    outcome, output = run(shell, f"%%fpgrowth -s 2 -o found\n{BODY}")
+    assert shell.user_ns["found"] is outcome.result
+    tables, plots = (part.data for part in output.outputs)
+    assert "4 baskets, 5 items, split on commas; support at least 2" in tables["text/plain"]
+    assert "<table" in tables["text/html"]
+    assert "image/png" in plots
+    (tables,) = run(shell, f"%%fpgrowth -s 1 --no-plot --show 1\n{BODY}")[1].outputs
+    assert "a varied selection of 1 " in tables.data["text/plain"]
+
+
+def test_panel_and_explain(shell):
+    panel = value(shell, f"%%fpgrowth -s 2 --panel -o tuned\n{BODY}")
+    assert isinstance(panel, am.Panel)
+    assert shell.user_ns["tuned"].result.n_rules == 2
+    panel.close()
+    outputs = run(shell, f"%%apriori -s 2 --explain\n{BODY}")[1].outputs
+    assert "Level 2" in outputs[0].data["text/html"]
+
+
+def test_a_body_is_neither_run_nor_expanded(shell):
+    shell.user_ns["x"] = "expanded"
+    result = value(shell, '%%fpgrowth -s 1 --rhs "$5 off"\n$x, {x}y, $5 off, it\'s;\n')
+    assert {"$x", "{x}y", "$5 off"} < set(result.baskets.items)
+
+
+@pytest.mark.parametrize(
+    ("cell", "message"),
+    [
+        ("%fpgrowth rows --min-suport 2", "no flag --min-suport. Did you mean '--min-support'"),
+        ('%fpgrowth rows --rhs "tea', "is not closed"),
+        ('%fpgrowth rows --rhs="tea cup', "is not closed"),
+        ("%fpgrowth rows -s $nothing", "$nothing names no variable"),
+        ("%fpgrowth $nothing", "$nothing names no variable"),
+        (r"%fpgrowth C:\new\t.csv", r"C:\new\t.csv"),
+        ("%fpgrowth rows -c 70", "write 70%"),
+        ("%fpgrowth rows -s -1", "--min-support cannot be '-1'"),
+        ("%fpgrowth rows -s", "-s needs a value"),
+        ("%fpgrowth rows --rhs tea cup", "cup belongs to no flag"),
+        ("%fpgrowth rows --order a,b", "add --explain"),
+        ("%fpgrowth rows --explain --order tee", "tee"),
+        ("%fpgrowth rows -s 1 --max-itemsets 2", "fits"),
+        ("%fpgrowth number", "int"),
+        ("%fpgrowth", "needs a variable or a file"),
+        ("%%fpgrowth rows\ntea, jam", "use %fpgrowth for a file or a variable"),
+        ("%%fpgrowth\n[[1, 2],\n[3", "line"),
+    ],
+)
+def test_bad_input_gets_one_line_and_changes_nothing(shell, cell, message):
+    shell.user_ns.update(rows=[["tea", "jam"]], number=3, kept="as it was")
+    outcome, output = run(shell, cell.replace("fpgrowth", "fpgrowth -o kept", 1))
+    assert not outcome.success
+    assert output.stdout == ""
+    assert output.stderr.startswith("UsageError: ")
+    assert output.stderr.count("\n") == 1
+    assert message in output.stderr
+    assert shell.user_ns["kept"] == "as it was"
+
+
+@pytest.mark.parametrize("cell", ["%%fpgrowth?", "%fpgrowth --help", "%apriori -h"])
+def test_help(shell, cell):
+    text = run(shell, cell)[1].stdout
+    for part in ("bread, beer, eggs", "-s, --min-support", "--no-plot", "--basket COLUMN ..."):
+        assert part in text
+    assert ("zhangs_metric" in text) == ("?" not in cell)
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("%fpgrowth rows --min-c", "--min-confidence"),
+        ("%%apriori --pa", "--panel"),
+        ("%fpgrowth rows --target cl", "closed"),
+        ("%fpgrowth rows --sort kul", "kulczynski"),
+        ("%fpgrowth my_ba", "my_baskets"),
+    ],
+)
+def test_tab_completion(shell, typed, offered):
+    shell.user_ns["my_baskets"] = []
+    with provisionalcompleter():
+        completions = list(shell.Completer.completions(typed, len(typed)))
+    assert any((typed[: c.start] + c.text).endswith(" " + offered) for c in completions)
+
+
+def test_config_sets_defaults_and_flags_win(shell):
+    value(shell, "%config AssocMagics.min_confidence = '90%'")
+    value(shell, "%config AssocMagics.exclude = ['cola']")
+    run(shell, "%config AssocMagics.min_confidence = 70")
+    result = value(shell, f"%%fpgrowth -s 1\n{BODY}")
+    assert result.rules.equals(am.fpgrowth(result.baskets, 1, 0.9, exclude="cola").rules)
+    result = value(shell, f"%%fpgrowth -s 1 -c 0.1 --exclude eggs\n{BODY}")
+    assert result.rules.equals(am.fpgrowth(result.baskets, 1, 0.1, exclude="eggs").rules)

@@ -1,0 +1,73 @@
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import assoc_magic as am
+import oracle
+
+SHOP = {"A1": ["tea", "jam"], "B2": ["tea", "jam", "rye"], "C3": ["rye"], "D4": ["tea", "egg"]}
+
+
+@pytest.mark.usefixtures("either_engine")
+@settings(max_examples=30)
+@given(oracle.baskets, oracle.repeated_baskets, st.sampled_from([None, 1, 2]))
+def test_recommendations_come_from_the_best_rule_that_applies(rows, others, top):
+    result = am.fpgrowth(rows, 1, 0.3, max_len=3, sort="confidence")
+    wanted = []
+    for number, basket in enumerate(others):
+        best = {}
+        for rule in result.rules[result.rules.antecedents <= set(basket)].itertuples():
+            for item in sorted(rule.consequents - set(basket)):
+                best.setdefault(item, rule.antecedents)
+        wanted += [(number, item, left) for item, left in list(best.items())[:top]]
+    found = result.recommend_many(others, top)
+    assert list(zip(found.basket, found["item"], found.antecedents, strict=True)) == wanted
+
+
+def test_recommend_for_one_basket():
+    result = am.fpgrowth(SHOP, 1)
+    assert result.recommend("jam")[["item", "confidence"]].values.tolist() == [
+        ["tea", 1],
+        ["rye", 0.5],
+    ]
+    assert result.recommend([]).empty
+    with pytest.warns(UserWarning, match="Did you mean 'jam'"):
+        assert result.recommend(["jamm", "egg"])["item"].tolist() == ["tea"]
+    assert result.recommend_many({"ann": ["egg"]}).basket.tolist() == ["ann"]
+
+
+def test_matching_gives_the_users_own_ids():
+    result = am.fpgrowth(SHOP, 2, 1)
+    assert result.matching(["jam", "tea"]).basket.tolist() == ["A1", "B2"]
+    assert result.matching("rye")["items"].tolist() == [SHOP["B2"], SHOP["C3"]]
+    assert result.matching(result.rules.iloc[0]).basket.tolist() == ["A1", "B2"]
+    assert result.matching(next(result.rules.itertuples())).basket.tolist() == ["A1", "B2"]
+    assert result.matching(result.itemsets.iloc[0]).basket.tolist() == ["A1", "B2", "D4"]
+    with pytest.raises(am.AssocError, match="Did you mean 'tea'"):
+        result.matching("teaa")
+
+
+@pytest.mark.usefixtures("either_engine")
+@given(oracle.baskets, oracle.repeated_baskets)
+def test_evaluate_counts_each_rule_on_the_other_baskets(rows, others):
+    others = [*others, next(filter(None, rows))]
+    truth = oracle.Oracle(others, 1)
+    result = am.fpgrowth(rows, 2)
+    table = result.evaluate(others)
+    pd.testing.assert_frame_equal(table[result.rules.columns], result.rules)
+    for _, rule in table.head(30).iterrows():
+        both, left = truth.count[rule.antecedents | rule.consequents], truth.count[rule.antecedents]
+        assert rule["other count"] == both
+        assert (
+            rule["other confidence"] == both / left if left else pd.isna(rule["other confidence"])
+        )
+        assert rule.holds == (2 * both >= left > 0)
+
+
+def test_evaluate_reads_a_frame_as_the_first_one_was_read():
+    lines = pd.DataFrame({"day": 1, "who": list("aabbc"), "what": ["x", "y", "x", "y", "x"]})
+    result = am.fpgrowth(am.read(lines, basket=["day", "who"], item="what"), 1)
+    assert result.evaluate(lines[2:])["other confidence"].tolist() == [1, 0.5]
+    with pytest.raises(am.AssocError, match="shares no item"):
+        result.evaluate([["p", "q"]])

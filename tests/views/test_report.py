@@ -1,0 +1,67 @@
+import re
+from itertools import chain
+
+import pytest
+
+import assoc_magic as am
+from assoc_magic.magic_line import parse_words, split
+from assoc_magic.rules.selection import varied
+
+FILLER = [["milk"]] * 200
+
+
+def test_a_small_result_is_shown_whole_and_weak_rules_are_marked():
+    text = repr(am.apriori([["tea", "jam"], ["tea", "jam"], ["tea", "rye"], ["rye"], ["jam"]], 1))
+    assert text.startswith("Apriori: 3 rules and 5 itemsets\n5 baskets, 3 items")
+    assert "support at least 1 basket (20%); confidence at least 50%" in text
+    assert re.search(r"rye +tea +1 +20% +50% +▽ 0.833", text)
+    assert re.search(r"tea +jam +2 +40% +66.7% +1.11", text)
+
+
+def test_item_names_stay_text():
+    result = am.fpgrowth([["<script>", "$5_off_$20", "a\x1b[2J"]] * 2)
+    page = result._repr_html_()
+    assert "<script>" not in page
+    assert "&lt;script&gt;" in page
+    assert "mathjax_ignore" in page
+    assert "data:image/png" in page
+    assert "\x1b" not in repr(result)
+
+
+def test_the_selection_looks_past_one_family_of_products():
+    family = [[f"cup {colour}" for colour in "abcdefgh"]] * 5
+    pairs = [[f"p{k}", f"q{k}"] for k in range(3)] * 10
+    result = am.fpgrowth(family + pairs + FILLER, 5)
+    analysis = result.analysis
+    shown = varied(analysis.rules, analysis.labels, "lift", 7)
+    items = list(chain.from_iterable(shown.itemsets[whole] for whole in shown.whole))
+    assert len(set(items)) == len(items) == 14
+    assert "a varied selection of 10" in repr(result)
+
+
+def test_strong_pairs_below_the_confidence_threshold_are_listed_once():
+    rows = [["bagels", "cream cheese"]] * 20 + [["bagels"]] * 25 + [["cream cheese"]] * 30
+    pairs = repr(am.fpgrowth(rows + FILLER * 3, 5)).split("Strong pairs")[1].split("Itemsets")[0]
+    assert re.search(r"bagels +cream cheese +20 +2.96% +44.4% +6", pairs)
+    assert pairs.count("bagels") == 1
+
+
+def test_a_best_seller_on_most_right_sides_is_named():
+    text = repr(am.fpgrowth([["whole milk", k] for k in range(12)] * 2, 2))
+    assert "whole milk is on the right of 12 of the 12 rules" in text
+    assert '--exclude "whole milk"' in text
+
+
+@pytest.mark.parametrize(("support", "confidence"), [(1, 0.9), (4, 0.1), (4, 0.9)])
+def test_an_empty_result_names_thresholds_that_give_rules(support, confidence):
+    result = am.fpgrowth([["tea", "jam"], ["tea"], ["jam"]] * 3, support, confidence)
+    line, size = re.search(r"settings\. (.+?) gives (\d+) rule", repr(result)).groups()
+    assert result.refine(**parse_words(split(line), {})[1]).n_rules == int(size) > 0
+
+
+def test_past_the_rule_limit_the_itemsets_are_still_shown():
+    result = am.fpgrowth([list("abcdef")] * 2, 2, max_rules=100)
+    for text in (repr(result), result._repr_html_()):
+        assert "more than 100 rules" in text
+        assert "63 itemsets" in text
+        assert "a, b" in text
