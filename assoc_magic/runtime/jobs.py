@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -35,6 +35,7 @@ class _Job:
     owner: int = field(default_factory=threading.get_ident)
     label: str = "Working"
     done: float | None = None
+    cleanup: ExitStack = field(default_factory=ExitStack)
 
 
 _job: ContextVar[_Job | None] = ContextVar("job", default=None)
@@ -64,11 +65,19 @@ def job(
     state = _Job(progress, cancel or threading.Event(), time.monotonic() + quiet_seconds)
     token = _job.set(state)
     try:
-        yield
+        with state.cleanup:
+            yield
     finally:
         _job.reset(token)
         if state.progress is not None:
             state.progress.close()
+
+
+def at_job_end(release: Callable[[], object]) -> None:
+    """Have the current job call this when it ends, however it ends."""
+    state = _job.get()
+    assert state is not None, "there is no job"
+    state.cleanup.callback(release)
 
 
 def checkpoint(label: str | None = None, done: float | None = None) -> None:
