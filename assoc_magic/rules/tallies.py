@@ -49,5 +49,7 @@ def count_steps(first: int, last: int, n_steps: int) -> Array:
     >>> count_steps(1, 100, 8).tolist()
     [1, 2, 3, 6, 10, 18, 32, 56, 100]
     """
+    if last - first <= n_steps:
+        return np.arange(first, last + 1)
     steps = np.rint(np.geomspace(first, last, n_steps + 1)).astype(np.int64)
     return np.unique([first, *steps[1:-1].clip(first, last), last])

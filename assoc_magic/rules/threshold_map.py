@@ -49,7 +49,9 @@ class _Region:
     def by_level(self, count: int) -> Array:
         first = np.searchsorted(self.rules.values, count * (LEVELS + 1))
         levels = self.rules.values[first:] % (LEVELS + 1)
-        return np.bincount(levels, self.rules.times[first:], LEVELS + 1).astype(np.int64)
+        rules = np.bincount(levels, self.rules.times[first:], LEVELS + 1).astype(np.int64)
+        rules[: self.level] = UNMINED
+        return rules
 
     def at_least(self, counts: Array) -> Array:
         """The rules at or above each level (rows) and each of some rising counts (columns)."""
@@ -80,7 +82,7 @@ class ThresholdMap:
         self.lowest_count = max(lowest_count or min(analysis.min_count, highest_count) // 5, 1)
         self.highest_count = max(highest_count, self.lowest_count)
         self.itemsets = Tally.of(np.empty(0, np.int64))  # their counts, at the lowest support seen
-        self._itemsets_from = math.inf
+        self.itemsets_from = math.inf
         self._regions: list[_Region] = []
         self._grid: tuple[Array, Array] | None = None
         self._explored_from = math.inf
@@ -107,10 +109,10 @@ class ThresholdMap:
         return self._grid
 
     def by_confidence(self, count: int) -> Array:
-        """The rules in each level at exactly this support, with 0 for the levels not mined."""
+        """The rules in each level from this support up, or ``UNMINED``."""
         reaching = [region for region in self._regions if region.count <= count]
         if not reaching:
-            return np.zeros(LEVELS + 1, np.int64)
+            return np.full(LEVELS + 1, UNMINED)
         return min(reaching, key=lambda region: region.level).by_level(count)
 
     def add(self, analysis: "Analysis") -> None:
@@ -175,8 +177,8 @@ class ThresholdMap:
         return any(region.covers(count, level) for region in self._regions)
 
     def _add_itemsets(self, count: int, counts: Array) -> None:
-        if count < self._itemsets_from:
-            self.itemsets, self._itemsets_from = Tally.of(counts), count
+        if count < self.itemsets_from:
+            self.itemsets, self.itemsets_from = Tally.of(counts), count
 
     def _add_rules(self, count: int, level: int, rules: Rules) -> None:
         keys = rules.counts.ab.astype(np.int64) * (LEVELS + 1) + confidence_levels(rules, LEVELS)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from ..markup import Html, html, printable, tag
 
 if TYPE_CHECKING:
+    from matplotlib.artist import Artist
     from matplotlib.figure import Figure
 
 INK = "#7a7a7a"  # text: a contrast of 4.3 on white and on JupyterLab's dark theme
@@ -107,11 +108,11 @@ def snapshot(figure: "Figure", key: Key = ()) -> Picture:
     return Picture(png.getvalue(), width, height, tuple(key))
 
 
-def drop_effects(figure: "Figure") -> None:
+def drop_effects(drawing: "Artist") -> None:
     """Undo what the user's ``rcParams`` add to every artist: TeX, outlines and wobbly lines."""
     from matplotlib.text import Text
 
-    for artist in figure.findobj():
+    for artist in drawing.findobj():
         artist.set_path_effects([])
         artist.set_sketch_params(None)
         if isinstance(artist, Text):

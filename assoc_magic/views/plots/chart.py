@@ -7,7 +7,7 @@ import numpy as np
 
 from ...runtime.kernels import Array
 from ..markup import number
-from .canvas import FAMILY, FONT_SIZE, GRID, INK, LINE, MARK, RAMP, WASH, Key
+from .canvas import FAMILY, FONT_SIZE, GRID, INK, LINE, MARK, MUTED, RAMP, WASH, Key
 from .lettering import Lettering
 from .scales import round_numbers
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.cm import ScalarMappable
     from matplotlib.figure import Figure
+    from matplotlib.patches import Polygon
     from matplotlib.text import Annotation
 
 Direction = Literal["x", "y"]
@@ -61,19 +62,29 @@ class Chart:
         box, dpi = self.ax.bbox, self.ax.figure.dpi
         return box.width / dpi, box.height / dpi
 
+    def rows(self, most: int, line_spacing: float) -> int:
+        """How many lines of text to list down the chart."""
+        return int(np.clip(self.inches[1] * 72 / (self.size * line_spacing), 3, most))
+
+    def letters(self, share: float) -> int:
+        """How many letters fit across a share of the chart."""
+        return max(int(self.inches[0] * share * 72 / (0.53 * self.size)), 12)
+
     def title(self, text: str, note: str = "") -> None:
-        """A heading, with a line in smaller type under it."""
+        """A heading, with a line in smaller type under it. A blank note just leaves room."""
         style = self.font | {"pad": 7 + 1.5 * self.size * bool(note)}
         if self._own_ink:
             style |= {"fontsize": 10, "fontweight": "bold", "x": 0, "y": 1, "ha": "left"}
         self.ax.set_title(text, loc="center", **style)
-        if note:
+        if note.strip():
             x, side = (0, "left") if self._own_ink else (0.5, "center")
             self.write(note, (x, 1), (0, 7), xycoords="axes fraction", ha=side).set_in_layout(False)
 
     def label(self, x: str = "", y: str = "") -> None:
-        self.ax.set_xlabel(x, labelpad=4, loc="center", **self.font)
-        self.ax.set_ylabel(y, labelpad=4, loc="center", **self.font)
+        if x:
+            self.ax.set_xlabel(x, labelpad=4, loc="center", **self.font)
+        if y:
+            self.ax.set_ylabel(y, labelpad=4, loc="center", **self.font)
 
     def write(
         self, text: str, at: tuple[float, float], nudge: tuple[float, float] = (0, 0), **style: Any
@@ -109,6 +120,46 @@ class Chart:
         self.ax.spines[:].set_visible(False)
         self.ax.tick_params(length=0, pad=5)
 
+    def box(self) -> None:
+        if self._own_ink:
+            self.ax.spines[:].set_visible(True)
+            self.ax.tick_params(left=True, bottom=True)
+
+    def hatch(self, outline: Array) -> "Polygon":
+        """Mark an area as not known."""
+        from matplotlib.patches import Polygon
+
+        area = Polygon(outline, facecolor="none", edgecolor=MUTED, linewidth=0, hatch="////")
+        self.ax.add_artist(area)
+        return area
+
+    def size_key(self, title: str, dots: Sequence[tuple[float, str]], colour: str) -> None:
+        """A legend of dot areas, above the top right corner."""
+        from matplotlib.lines import Line2D
+
+        style: Any = {"marker": "o", "linestyle": "", "color": colour, "markeredgewidth": 0}
+        handles = [Line2D([], [], markersize=area**0.5, **style) for area, _ in dots]
+        labels = [label for _, label in dots]
+        labels[-1] += f" {title}"
+        legend = self.ax.legend(
+            handles,
+            labels,
+            loc="lower right",
+            bbox_to_anchor=(1, 1),
+            ncols=len(dots),
+            frameon=False,
+            fontsize=self.size,
+            borderaxespad=1.6,
+            borderpad=0,
+            columnspacing=0.8,
+            handletextpad=0.2,
+            markerscale=1,
+            numpoints=1,
+        )
+        legend.set_in_layout(False)
+        for text in legend.get_texts():
+            text.set(**self.font)
+
     def threshold(self, axis: Direction, at: float) -> Any:
         """A dashed line. The limits stay as they are."""
         line = self.ax.axvline if axis == "x" else self.ax.axhline
@@ -141,7 +192,9 @@ class Chart:
         side.ticks("y", at, labels)
         side.label(y=label)
 
-    def lift_colours(self, lifts: Array, label: str = "lift") -> dict[str, Any]:
+    def lift_colours(
+        self, lifts: Array, label: str = "lift", location: str = "right"
+    ) -> dict[str, Any]:
         """Add a colour bar for these lifts, and return the arguments that colour by it."""
         from matplotlib.cm import ScalarMappable
         from matplotlib.colors import LinearSegmentedColormap, LogNorm, Normalize

@@ -11,7 +11,7 @@ from ...rules.tallies import count_steps
 from ...runtime.kernels import Array
 
 if TYPE_CHECKING:
-    from .chart import Chart
+    from .chart import Chart, Direction
 
 _FEW_COUNTS = 30  # up to here, each count of baskets gets a bar of its own
 
@@ -79,6 +79,14 @@ class SupportAxis:
         """Where the stretch of the axis that belongs to a count begins."""
         return self.share(np.asarray(count) - 0.5 * self.discrete)
 
+    def around(self) -> tuple[float, float]:
+        """Limits that leave a margin round the lowest and the highest count."""
+        if self.log:
+            factor = (self.highest / self.lowest) ** 0.035
+            return float(self.share(self.lowest / factor)), float(self.share(self.highest * factor))
+        margin = max((self.highest - self.lowest) * 0.035, 0.5)
+        return float(self.share(self.lowest - margin)), float(self.share(self.highest + margin))
+
     def edges(self, first: int, n_bins: int) -> Array:
         """Whole-number bin edges, from ``first`` to past the highest count."""
         if self.log:
@@ -86,29 +94,28 @@ class SupportAxis:
         width = 1 if self.discrete else math.ceil((self.highest + 1 - first) / n_bins)
         return np.arange(first, self.highest + 1 + width, width)
 
-    def draw(self, chart: "Chart", last: int | None = None) -> None:
-        """Set the scale, limits, ticks and label. ``last`` is the last bin edge."""
-        low, high = float(self.start(self.lowest)), float(self.start(last or self.highest + 1))
-        most = max(int(chart.inches[0] / 0.45), 3)
+    def draw(self, chart: "Chart", low: float, high: float, label: str = "support") -> None:
+        """Set the scale, ticks and label, between these limits."""
+        most = max(int(chart.inches[0] / 0.48), 3)
         chart.ax.set_xscale("log" if self.log else "linear")
         if self.discrete:
             counts = round_numbers(self.lowest, self.highest, 2 * most, whole=True)
             chart.ticks("x", self.share(np.array(counts)), map(compact, counts))
-            chart.label(x=f"support (baskets, of {self.n_baskets:,})", y=chart.ax.get_ylabel())
+            chart.label(x=f"{label} (baskets, of {self.n_baskets:,})")
         else:
             shares = round_numbers(low, min(high, 1), most - (low < 1e-4), self.log)
             chart.ticks("x", shares, map(percent, shares))
-            chart.label(x="support" + " (log scale)" * self.log, y=chart.ax.get_ylabel())
+            chart.label(x=label + " (log scale)" * self.log)
         chart.ax.set_xlim(low, high)
 
 
-def confidence_ticks(chart: "Chart", axis: str, low: float = 0) -> None:
-    shares = round_numbers(low, 1, 5)
-    chart.ticks("x" if axis == "x" else "y", shares, map(percent, shares))
+def confidence_ticks(chart: "Chart", axis: "Direction", low: float = 0, high: float = 1) -> None:
+    shares = round_numbers(low, high, 6)
+    chart.ticks(axis, shares, map(percent, shares))
 
 
-def count_axis(chart: "Chart", most: float, log: bool) -> float:
-    """Set a y axis for bars up to this height, and return where their feet go."""
+def count_axis(chart: "Chart", most: float, log: bool) -> None:
+    """Set a y axis for bars up to this height."""
     foot, top = (0.6, most * 1.3) if log else (0, max(most, 1) * 1.06)
     chart.ax.set_yscale("log" if log else "linear")
     if log:
@@ -118,4 +125,3 @@ def count_axis(chart: "Chart", most: float, log: bool) -> float:
     chart.ticks("y", ticks, map(compact, ticks))
     chart.ax.set_ylim(foot, top)
     chart.grid("y")
-    return foot
