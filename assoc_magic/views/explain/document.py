@@ -1,0 +1,198 @@
+"""An explanation's parts. Each is written once, and shows as HTML or as text."""
+
+import textwrap
+from base64 import b64encode
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ...runtime.jobs import job
+from ..markup import Html, html, html_table, page, printable, tag, text_table
+from ..plots.canvas import Picture
+
+if TYPE_CHECKING:
+    from .sheet import Sheet
+
+_STYLE = """
+.am.am .am-step{font-size:14px;font-weight:600;margin:1.3em 0 .3em;padding-top:.5em;
+ border-top:2px solid var(--am-line)}
+.am.am .am-step:first-of-type{margin-top:.2em}
+.am .am-steps p{max-width:52em}
+.am.am .am-steps table{margin:.4em 0 .7em}
+.am.am .am-steps td{overflow-wrap:break-word}
+.am .am-kept{color:var(--am-accent);font-weight:600}
+.am .am-out{opacity:.66}
+""".replace("\n", "")
+_TERMINAL_WIDTH = 100
+
+
+class Kept(str):
+    """A table cell that stands out."""
+
+
+class Out(str):
+    """A table cell that fades."""
+
+
+@dataclass(frozen=True)
+class Text:
+    words: str
+    classes: str = ""
+
+    def html(self) -> Html:
+        return tag("p", self.words, classes=self.classes)
+
+    def text(self) -> str:
+        return textwrap.fill(
+            printable(self.words), _TERMINAL_WIDTH, break_long_words=False, break_on_hyphens=False
+        )
+
+
+@dataclass(frozen=True)
+class Heading:
+    words: str
+    classes: str = "am-step"
+
+    def html(self) -> Html:
+        return tag("p", tag("b", self.words), classes=self.classes)
+
+    def text(self) -> str:
+        return f"\n== {printable(self.words)} =="
+
+
+@dataclass(frozen=True)
+class Table:
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    n_text: int = 99  # the columns after these hold numbers
+
+    def html(self) -> Html:
+        def styled(cell: str) -> Html:
+            if isinstance(cell, Kept | Out):
+                return tag("span", cell, classes="am-kept" if isinstance(cell, Kept) else "am-out")
+            return html(cell)
+
+        return html_table(self.header, [list(map(styled, row)) for row in self.rows], self.n_text)
+
+    def text(self) -> str:
+        return "\n" + textwrap.indent(text_table(self.header, self.rows, self.n_text), "  ") + "\n"
+
+
+@dataclass(frozen=True)
+class Drawing:
+    draw: Callable[[], "Sheet"]
+    alt: str
+    outline: str  # what a terminal shows in its place
+    omission: str = ""  # what the picture leaves out
+    outline_omission: str = ""
+
+    @cached_property
+    def picture(self) -> Picture:
+        return self.draw().picture()
+
+    def display(self) -> list["Block"]:
+        """Show the picture as an image output, and return what is to be said below it."""
+        from IPython.display import display
+
+        picture = self.picture
+        display(
+            {"image/png": b64encode(picture.png).decode(), "text/plain": self.outline},
+            metadata={"image/png": {"width": picture.width, "height": picture.height}},
+            raw=True,
+        )
+        key = ", ".join(f"{number} is {name}" for number, name in picture.key)
+        return [left_out(words) for words in (key, self.omission) if words]
+
+    def html(self) -> Html:
+        remark = [left_out(self.omission).html()] if self.omission else []
+        return tag("div", Html(self.picture.html(self.alt)), *remark)
+
+    def text(self) -> str:
+        return f"\n{textwrap.indent(self.outline, '  ')}\n{Text(self.outline_omission).text()}"
+
+
+Block = Text | Heading | Table | Drawing
+
+
+def left_out(words: str) -> Text:
+    """A remark on what is not shown."""
+    return Text(words, "am-note")
+
+
+class Step:
+    """One stage of an algorithm. Its content is worked out on first use."""
+
+    def __init__(self, title: str, write: Callable[[], Iterable[Block]]) -> None:
+        self.title, self._write = title, write
+
+    @cached_property
+    @job()
+    def blocks(self) -> list[Block]:
+        return list(self._write())
+
+    def html(self) -> Html:
+        """The step without its title, with its pictures inline."""
+        return as_html(self.blocks)
+
+    def __repr__(self) -> str:
+        return as_text([Heading(self.title), *self.blocks])
+
+
+class Document:
+    """Something that shows as HTML and pictures in a notebook, and as text elsewhere."""
+
+    def _blocks(self) -> Iterable[Block]:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return as_text(self._blocks())
+
+    def _repr_html_(self) -> str:
+        return as_html(self._blocks())
+
+    def _ipython_display_(self) -> None:
+        """Pictures go out as images of their own, since some viewers drop those inside HTML."""
+        from IPython.core.formatters import DisplayFormatter
+        from IPython.core.interactiveshell import InteractiveShell
+        from IPython.display import display
+
+        formatter: DisplayFormatter = InteractiveShell.instance().display_formatter
+        if "text/html" not in formatter.active_types:
+            display({"text/plain": repr(self)}, raw=True)
+            return
+        waiting: list[Block] = []
+
+        def flush() -> None:
+            if waiting:
+                display({"text/html": as_html(waiting), "text/plain": as_text(waiting)}, raw=True)
+                waiting.clear()
+
+        for block in self._blocks():
+            if isinstance(block, Drawing):
+                flush()
+                waiting += block.display()
+            else:
+                waiting.append(block)
+        flush()
+
+
+class Explanation(Document):
+    """An algorithm's steps. It displays as tables and pictures, and prints as text."""
+
+    def __init__(self, introduction: Sequence[Block], steps: Sequence[Step]) -> None:
+        self._introduction, self.steps = introduction, steps
+
+    def _blocks(self) -> Iterator[Block]:
+        yield from self._introduction
+        for number, step in enumerate(self.steps, 1):
+            yield Heading(f"{number}. {step.title}")
+            yield from step.blocks
+
+
+def as_html(blocks: Iterable[Block]) -> Html:
+    return page(tag("div", *(block.html() for block in blocks), classes="am-steps"), style=_STYLE)
+
+
+def as_text(blocks: Iterable[Block]) -> str:
+    return "\n".join(block.text() for block in blocks).replace("\n\n\n", "\n\n").strip("\n")

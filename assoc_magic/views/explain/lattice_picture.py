@@ -1,0 +1,78 @@
+"""The itemset lattice, with the empty set at the top and a row for each length."""
+
+from collections.abc import Callable
+from itertools import combinations
+from string import ascii_uppercase
+
+from ...labels import Labels
+from ...mining.level_trace import Codes
+from ..plots.canvas import ACCENT, INK, LINE, MARK, WASH
+from ..plots.lettering import Lettering
+from .lattice import Fate, Lattice
+from .sheet import FILLED, LINE_HEIGHT, PAGE_WIDTH, Look, Point, Ruler, Sheet
+
+_LOOKS = {
+    Fate.FREQUENT: FILLED,
+    Fate.INFREQUENT: Look("#d17a0026", MARK, MARK),
+    Fate.PRUNED: Look("none", MARK, INK, dashed=True),
+    Fate.UNSEEN: Look(WASH, LINE, INK),
+}
+_ROW_GAP, _COLUMN_GAP, _SWATCH = 30, 4, 18
+
+
+def draw_lattice(lattice: Lattice, labels: Labels) -> Sheet:
+    lettering = Lettering([labels.names[code] for code in lattice.items], width=32)
+    ruler = Ruler(lettering)
+    names = {code: lettering.label(labels.names[code]) for code in lattice.items}
+    letters = dict(zip(names, ascii_uppercase, strict=False))
+    spellings: list[Callable[[Codes], str]] = [
+        lambda codes: ",".join(map(names.__getitem__, codes)),
+        lambda codes: "\n".join(map(names.__getitem__, codes)),
+        lambda codes: "".join(map(letters.__getitem__, codes)),
+    ]
+    for spell in spellings:
+        texts = [[_label(lattice, codes, spell) for codes in row] for row in lattice.rows]
+        widths = [max(map(ruler.width, row)) for row in texts]
+        width = max(len(row) * (w + _COLUMN_GAP) for row, w in zip(texts, widths, strict=True))
+        if width <= PAGE_WIDTH:
+            break
+    key = [f"{letters[code]} = {names[code]}" for code in names] if spell is spellings[-1] else []
+    legend_width = sum(_SWATCH + ruler.width(fate.value) + 10 for fate in Fate)
+    width = max(width, legend_width)
+    heights = [max(map(ruler.height, row)) for row in texts]
+    bottom = sum(heights) + _ROW_GAP * (len(heights) - 1)
+    sheet = Sheet(width, bottom + 30 + LINE_HEIGHT * len(key), lettering)
+
+    tops: dict[Codes, Point] = {}
+    bottoms: dict[Codes, Point] = {}
+    y = 0.0
+    for row, row_texts, box_width, height in zip(lattice.rows, texts, widths, heights, strict=True):
+        pitch = min(width / len(row), box_width + 50)
+        for place, (codes, text) in enumerate(zip(row, row_texts, strict=True)):
+            x = width / 2 + (place - (len(row) - 1) / 2) * pitch
+            look = _LOOKS[lattice.fate(codes)] if codes else Look("none", INK, INK)
+            sheet.box((x, y + height / 2), box_width, height, look, text)
+            tops[codes], bottoms[codes] = (x, y), (x, y + height)
+        y += height + _ROW_GAP
+    for frequent, colour in ((False, "#80808045"), (True, ACCENT)):
+        edges = [
+            (bottoms[subset], tops[codes])
+            for codes in tops
+            if codes and (lattice.fate(codes) is Fate.FREQUENT) == frequent
+            for subset in combinations(codes, len(codes) - 1)
+        ]
+        sheet.lines(edges, colour, 0.7)
+
+    x, y = (width - legend_width) / 2, bottom + 20
+    for line, entry in enumerate(key):
+        sheet.text((x, y + 16 + LINE_HEIGHT * line), entry, align="left")
+    for fate, look in _LOOKS.items():
+        sheet.box((x + _SWATCH / 2, y), _SWATCH, LINE_HEIGHT, look)
+        sheet.text((x + _SWATCH + 4, y), fate.value, align="left")
+        x += _SWATCH + ruler.width(fate.value) + 10
+    return sheet
+
+
+def _label(lattice: Lattice, codes: Codes, spell: Callable[[Codes], str]) -> str:
+    count = lattice.candidates.get(codes)
+    return (spell(codes) or "{ }") + ("" if count is None else f"\n({count:,})")

@@ -1,0 +1,180 @@
+"""The steps that both algorithms end with: the itemsets found, and each rule's arithmetic."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
+
+import numpy as np
+
+from ...errors import LimitError, counted
+from ...exact import spell
+from ...mining.itemsets import Itemsets
+from ...mining.ordering import reading_rank, top_itemsets
+from ...rules.ruleset import Rules
+from ...rules.split_trace import Split, trace_splits
+from ..markup import number
+from .document import Block, Kept, Out, Step, Table, Text, left_out
+from .lesson import SAMPLE_PARTS, Lesson
+from .notation import listed
+
+_FEW_SPLITS = 400
+_LONGEST_SAMPLE = 4  # an itemset of four has 14 splits
+
+_TARGETS = {
+    "closed": "closed lists only those with no superset of the same count",
+    "maximal": "maximal lists only those with no frequent superset",
+    "generators": "generators lists only those with no subset of the same count",
+}
+
+
+def closing_steps(lesson: Lesson) -> Iterator[Step]:
+    if len(lesson.order):
+        yield Step("The frequent itemsets", partial(_itemsets, lesson))
+        yield Step("The rules", partial(_rules, lesson))
+
+
+def _itemsets(lesson: Lesson) -> Iterator[Block]:
+    frequent, listing, options = lesson.frequent, lesson.analysis.itemsets, lesson.options
+    if frequent is None:
+        yield left_out("Left out: the frequent itemsets, which are more than --max-itemsets.")
+    else:
+        cap = f", up to --max-len {options.max_len}" if options.max_len else ""
+        yield Text(f"In all: {counted(len(frequent), 'frequent itemset')}{cap}.")
+        totals = np.bincount(frequent.lengths).tolist()
+        rows = [[str(length), f"{total:,}"] for length, total in enumerate(totals) if length]
+        if lesson.complete:
+            for length, row in enumerate(rows, 1):
+                row.append(listed(_spelt(lesson, frequent.where(frequent.lengths == length))))
+            yield Table(["length", "how many", "itemsets, with their counts"], rows)
+        else:
+            yield Table(["length", "itemsets"], rows, n_text=1)
+            yield left_out("Left out: the itemsets themselves. See .itemsets on the result.")
+    if frequent is not None and len(listing) == len(frequent):
+        return
+    causes = [f"--target {_TARGETS[options.target]}."] if options.target in _TARGETS else []
+    if options.min_len > 1:
+        causes.append(f"--min-len {options.min_len} hides the shorter ones.")
+    which = f": {listed(_spelt(lesson, listing))}" if lesson.complete and len(listing) else ""
+    yield Text(f"{' '.join(causes)} That leaves {len(listing):,} in the result{which}.")
+
+
+def _in_reading_order(lesson: Lesson, itemsets: Itemsets) -> list[int]:
+    ranks = reading_rank(itemsets, np.arange(len(itemsets)), lesson.labels)
+    numbers: list[int] = np.argsort(ranks).tolist()
+    return numbers
+
+
+def _spelt(lesson: Lesson, itemsets: Itemsets) -> list[str]:
+    return [
+        lesson.notation.counted_set(lesson.labels.sorted_codes(itemsets[k]), itemsets.counts[k])
+        for k in _in_reading_order(lesson, itemsets)
+    ]
+
+
+def _rules(lesson: Lesson) -> Iterator[Block]:
+    analysis, frequent = lesson.analysis, lesson.frequent
+    if frequent is None:
+        yield left_out("Left out: the rules, which need every frequent itemset.")
+        return
+    totals = np.bincount(frequent.lengths).tolist()
+    n_splits = sum(total * (2**length - 2) for length, total in enumerate(totals) if length)
+    if not n_splits:
+        yield Text("No frequent itemset has two or more items, so there are no rules.")
+        return
+    yield Text(
+        "Split each frequent itemset in every way into a left side A and a right side B. "
+        "confidence(A → B) is the count of the whole itemset over the count of A, and must be at "
+        f"least {_threshold(lesson.options.min_confidence)}. "
+        "Lift is the confidence over the share of all baskets that hold B."
+    )
+    rules, refusal = None, ""
+    try:
+        rules = analysis.rules
+    except LimitError as error:
+        refusal = str(error)
+    if n_splits <= _FEW_SPLITS:
+        wholes = [frequent[k] for k in _in_reading_order(lesson, frequent) if len(frequent[k]) > 1]
+    else:
+        wholes = _sample(lesson, frequent, rules)
+    rows = []
+    for whole, splits in zip(
+        wholes,
+        trace_splits(frequent, wholes, analysis.n_baskets, lesson.options, lesson.labels),
+        strict=True,
+    ):
+        place = {code: k for k, code in enumerate(lesson.labels.sorted_codes(whole))}
+        splits.sort(
+            key=lambda split: (-len(split.left), sorted(map(place.__getitem__, split.left)))
+        )
+        for k, split in enumerate(splits):
+            rows.append(["" if k else lesson.notation.set(place), *_arithmetic(lesson, split)])
+    yield Table(["itemset", "confidence", "lift", "outcome"], rows)
+    if len(rows) < n_splits:
+        which = f"behind the best short rules by {analysis.sort}" if rules else "that are commonest"
+        yield left_out(
+            f"Left out: {n_splits - len(rows):,} of the {n_splits:,} splits. "
+            f"These are those of the itemsets {which}."
+        )
+    if rules is None:
+        yield left_out(refusal)
+    else:
+        yield Text(f"{counted(len(rules), 'rule')} kept, of {n_splits:,} splits", "am-kept")
+
+
+def _sample(lesson: Lesson, frequent: Itemsets, rules: Rules | None) -> list[list[int]]:
+    """A few itemsets with few splits: those behind the best rules, or else the commonest pairs."""
+    if rules and len(short := rules.take(rules.itemsets.lengths[rules.whole] <= _LONGEST_SAMPLE)):
+        best = short.top(lesson.labels, lesson.analysis.sort, 14 * SAMPLE_PARTS)
+        wholes = list(dict.fromkeys(short.whole[best].tolist()))
+        return [rules.itemsets[whole] for whole in wholes[:SAMPLE_PARTS]]
+    pairs = top_itemsets(
+        frequent, lesson.labels, SAMPLE_PARTS, np.flatnonzero(frequent.lengths == 2)
+    )
+    return [frequent[pair] for pair in pairs.tolist()]
+
+
+def _arithmetic(lesson: Lesson, split: Split) -> list[str]:
+    left, right = (
+        lesson.notation.set(lesson.labels.sorted_codes(side)) for side in (split.left, split.right)
+    )
+    n_baskets = lesson.analysis.n_baskets
+    confidence = Fraction(split.count, split.left_count)
+    lift = confidence / Fraction(split.right_count, n_baskets)
+    ratio = f"{split.count}/{split.left_count}"
+    cells = [
+        f"confidence({left} → {right}) = {ratio} {_equals(confidence)}",
+        f"({ratio}) / ({split.right_count}/{n_baskets}) {_equals(lift)}",
+    ]
+    if not split.rejected_by:
+        return [*cells, Kept("✓ rule")]
+    reasons = "; ".join(_reason(lesson, name) for name in split.rejected_by)
+    return list(map(Out, [*cells, f"✗ rejected: {reasons}"]))
+
+
+def _reason(lesson: Lesson, option: str) -> str:
+    value = getattr(lesson.options, option)
+    value = _threshold(value) if isinstance(value, Fraction) else value
+    return {
+        "min_confidence": f"confidence < {value}",
+        "min_lift": f"lift < {value} (--min-lift)",
+        "min_len": f"too few items (--min-len {value})",
+        "max_rhs": f"right side too long (--max-rhs {value})",
+        "lhs": "no --lhs item on the left",
+        "rhs": "an item outside --rhs on the right",
+        "non_redundant": "a smaller left side is as confident (--non-redundant)",
+        "significant": f"not significant (--significant {value})",
+    }[option]
+
+
+def _threshold(value: Fraction) -> str:
+    return spell(value).removesuffix(".0")
+
+
+def _equals(value: Fraction) -> str:
+    """A value in decimals, marked if it was rounded.
+
+    >>> _equals(Fraction(3, 4)), _equals(Fraction(2, 3))
+    ('= 0.75', '≈ 0.667')
+    """
+    decimal = number(float(value))
+    return f"{'=' if Fraction(decimal.replace(',', '')) == value else '≈'} {decimal}"

@@ -1,0 +1,126 @@
+"""An FP-tree beside its header table.
+
+Each node sits on its item's row of the table, and each subtree has columns of its own. So node
+links are straight, and no line passes behind a node.
+"""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+from ...labels import Labels
+from ..markup import text_width
+from ..plots.canvas import INK, LINE, MARK, WASH
+from ..plots.lettering import Lettering, shortened
+from .outline import Branch, Outline
+from .sheet import FILLED, PADDING, PAGE_WIDTH, Look, Point, Ruler, Sheet
+
+Path = tuple[int, ...]
+
+_TOUCHED = Look("#b06400", MARK, "white")
+_ROOT = Look(WASH, INK, INK)
+_ROW_GAP, _COLUMN_GAP, _TABLE_GAP = 19, 16, 18
+
+
+class _Layout:
+    """Where each node of an outline goes, given the way to label nodes."""
+
+    def __init__(self, outline: Outline, label: Callable[[int, int], str], ruler: Ruler) -> None:
+        self.label = label
+        branches = list(outline.root.walk())
+        labels = {b.path: label(b.path[-1], b.count) if b.path else "root" for b in branches}
+        self.width = {path: ruler.width(text) for path, text in labels.items()}
+        self.node_height = max(map(ruler.height, labels.values()))
+        self.row = {code: row for row, code in enumerate(outline.header, 1)}
+        self.x: dict[Path, float] = {}
+        span: dict[Path, float] = {}
+        for branch in reversed(branches):
+            mark = 2 * ruler.width(_mark(branch)) - 4 * PADDING if branch.n_hidden else 0
+            own = self.width[branch.path] + max(_COLUMN_GAP, mark + 2 * PADDING)
+            span[branch.path] = max(own, sum(span[child.path] for child in branch.children))
+        start = dict.fromkeys(labels, 0.0)
+        for branch in branches:
+            self.x[branch.path] = x = start[branch.path] + span[branch.path] / 2
+            x -= sum(span[child.path] for child in branch.children) / 2
+            for child in branch.children:
+                start[child.path] = x
+                x += span[child.path]
+        self.tree_width = span[()]
+
+    def y(self, row: int) -> float:
+        return row * (self.node_height + _ROW_GAP) + self.node_height / 2
+
+    def row_of(self, path: Path) -> int:
+        return self.row[path[-1]] if path else 0
+
+
+def draw_tree(
+    outline: Outline, labels: Labels, touched: Path = (), finished: Outline | None = None
+) -> Sheet:
+    """A tree with the ``touched`` path marked, and its nodes placed as in the ``finished`` one."""
+    frame = finished or outline
+    lettering = Lettering([labels.names[code] for code in frame.header], width=32)
+    ruler = Ruler(lettering)
+    names = {code: lettering.label(labels.names[code]) for code in frame.header}
+    table = [("item", "count"), *((names[code], f"{n:,}") for code, n in frame.header.items())]
+    table_width = sum(max(map(ruler.width, column)) for column in zip(*table, strict=True))
+    left = table_width + _TABLE_GAP
+    layout = _fitting_layout(frame, names, ruler, PAGE_WIDTH - left)
+    height = layout.y(len(names)) + (layout.node_height + _ROW_GAP) / 2
+    sheet = Sheet(left + layout.tree_width, height, lettering)
+
+    for row, (name, count) in enumerate(table):
+        sheet.text((PADDING, layout.y(row)), name, align="left")
+        sheet.text((table_width - PADDING, layout.y(row)), count, align="right")
+        below = layout.y(row) + (layout.node_height + _ROW_GAP) / 2
+        sheet.lines([[(0, below), (table_width, below)]], LINE if row else INK, 0.7)
+
+    branches = list(outline.root.walk())
+    for branch in branches:
+        _draw_node(sheet, layout, left, branch, touched)
+    links: list[tuple[Point, Point]] = []
+    for code, row in layout.row.items():
+        boxes = [
+            (left + layout.x[b.path], layout.width[b.path] / 2)
+            for b in branches
+            if b.path[-1:] == (code,)
+        ]
+        for (x, half), (next_x, next_half) in pairwise([(table_width, 0), *sorted(boxes)]):
+            links.append(((x + half, layout.y(row)), (next_x - next_half, layout.y(row))))
+    sheet.arrows(links, MARK)
+    return sheet
+
+
+def _fitting_layout(outline: Outline, names: dict[int, str], ruler: Ruler, room: float) -> _Layout:
+    """The fullest labels that fit. A node can do without its name, since its row gives that."""
+    spellings: list[Callable[[int, int], str]] = [
+        lambda code, count: f"{names[code]}:{count}",
+        lambda code, count: f"{shortened(names[code], 20)}\n{count:,}",
+        lambda code, count: f"{shortened(names[code], 11)}\n{count:,}",
+        lambda code, count: f"{count:,}",
+    ]
+    too_long_for_a_line = max(map(text_width, names.values()), default=0) > 20
+    for label in spellings[too_long_for_a_line:]:
+        layout = _Layout(outline, label, ruler)
+        if layout.tree_width <= room:
+            break
+    return layout
+
+
+def _draw_node(sheet: Sheet, layout: _Layout, left: float, branch: Branch, touched: Path) -> None:
+    path, half = branch.path, layout.node_height / 2
+    x, y = left + layout.x[path], layout.y(layout.row_of(path))
+    if branch.n_hidden:
+        sheet.text((x + layout.width[path] / 2 + 2, y - 7), _mark(branch), align="left")
+    if not path:
+        sheet.box((x, y), layout.width[path], 2 * half, _ROOT, "root")
+        return
+    is_touched = touched[: len(path)] == path
+    look = _TOUCHED if is_touched else FILLED
+    sheet.box((x, y), layout.width[path], 2 * half, look, layout.label(path[-1], branch.count))
+    above = layout.row_of(path[:-1])
+    start = (left + layout.x[path[:-1]], layout.y(above) + half)
+    sheet.lines([[start, (x, layout.y(above + 1) - half), (x, y - half)]], look.edge, 1.3)
+
+
+def _mark(branch: Branch) -> str:
+    return f"+{branch.n_hidden}"
