@@ -1,5 +1,6 @@
 """Baskets as the engines want them: item codes in one flat array, cut by offsets."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
@@ -15,8 +16,11 @@ from .runtime.kernels import Array, Kernel
 
 MAX_TOTAL = 2**53  # counts stay exact as floats
 MAX_ENTRIES = 2**31 - 1
-# Far above the true cost, so that data past 30,000 entries, which nobody types, runs compiled.
-STEPS_PER_ENTRY = 100
+
+
+def steps_for(entries: int) -> float:
+    """The size of a pass over some entries. Nobody types 30,000, so from there it is compiled."""
+    return entries if entries < 30_000 else math.inf
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -90,7 +94,7 @@ class LocalBaskets(Baskets):
         weights = np.require(weights, np.int64, ["C", "W"])
         item_counts = np.zeros(len(items), np.int64)
         last_row = np.full(len(items), -1, np.int32)
-        kernel = _merge_repeats.sized(STEPS_PER_ENTRY * len(codes))
+        kernel = _merge_repeats.sized(steps_for(len(codes)))
         size_counts = np.zeros(int(np.diff(offsets).max(initial=0)) + 1, np.int64)
         kernel(offsets, codes, weights, last_row, item_counts, size_counts)
         codes = codes[: offsets[-1]].view(np.uint32)

@@ -1,0 +1,252 @@
+"""Finding the row of column names, if there is one, and the frame below it."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from ..errors import AssocError
+from .columns import Column, Frame, frame_of_rows, name_key
+from .padding import without_padding
+from .request import Request
+from .rows import Rows
+from .words import (
+    are_flags,
+    common_stem,
+    counts_up,
+    flag,
+    is_date,
+    is_list_name,
+    is_missing,
+    is_number,
+    is_slot,
+    numbered,
+    role,
+    split_heading,
+)
+
+_MOST_TITLE_ROWS = 12
+_UNLIKELY = 0.002
+
+Row = list[Any]
+
+
+def filled(row: Row) -> Row:
+    return [cell for cell in row if cell is not None]
+
+
+def find_header(rows: Rows, head: list[Row], request: Request, marked: bool) -> int | None:
+    """The position of the header row. ``marked`` says that a rule was drawn under the first."""
+    options = request.options
+    if options.header is False:
+        return None
+    wanted = {name_key(name) for name in request.named_columns}
+    if by_name := any(not name.isdecimal() for name in wanted):
+        found = [len(wanted & {name_key(cell) for cell in row}) for row in head]
+        if max(found):
+            return found.index(max(found))
+    if marked:
+        return 0
+    for position, row in enumerate(head[:_MOST_TITLE_ROWS]):
+        body = head[position + 1 :]
+        if is_header(row, body):
+            return position
+        if _stands_apart(rows.after(position) if position else rows, row, body):
+            if not options.header and not request.wants_columns:
+                request.note(f"Took {rows.place(position)} for column names; --no-header reads it.")
+            return position
+        if not _could_be_title(row, body):
+            break
+    widest = max(len(filled(row)) for row in head)
+    first = next(k for k, row in enumerate(head) if len(filled(row)) > min(1, widest - 1))
+    if options.header or by_name:
+        return first if request.wants_columns else 0
+    if options.layout in ("table", "onehot", "long") and not _is_data(
+        head[first], head[first + 1 :]
+    ):
+        request.note(f"Took {rows.place(first)} for column names; --no-header reads it.")
+        return first
+    return None
+
+
+def _could_be_title(row: Row, body: list[Row]) -> bool:
+    cells = filled(row)
+    if not body or len(cells) > max(3, len(body[-1]) // 2) or is_number(cells[0]):
+        return False
+    return not any(cells[0] in other for other in body[_MOST_TITLE_ROWS:] or body[2:])
+
+
+def _column(body: list[Row], position: int) -> Row:
+    return [row[position] for row in body if len(row) > position and row[position] is not None]
+
+
+def _is_data(row: Row, body: list[Row]) -> bool:
+    alike = [is_number(cell) or cell in _column(body, k) for k, cell in enumerate(row) if cell]
+    return sum(alike) >= len(alike) / 2
+
+
+def is_header(row: Row, body: list[Row]) -> bool:
+    """Whether a row's words, or their contrast with the cells below, make it a header."""
+    cells = filled(row)
+    body = [other for other in body if other != row]  # files joined end to end repeat it
+    if not body:
+        return len(cells) > 1 and all(map(role, cells))
+    if _are_names(cells, body):
+        return True
+    width = len(row)
+    fitting = [other for other in body if len(other) - width in (0, 1)]
+    if width < 2 or len(fitting) < 0.7 * len(body):
+        return False
+    if all(len(other) > width and other[-1] is not None for other in fitting):
+        fitting = [other[1:] for other in fitting]  # row names, which R gives no column name
+    return _numbers_the_columns(row, fitting) or _contrasts(row, fitting)
+
+
+def _are_names(cells: Row, body: list[Row]) -> bool:
+    known = [cell for cell in cells if role(cell)]
+    slots = [
+        cell for cell in cells if isinstance(cell, str) and not cell[0].isdigit() and is_slot(cell)
+    ]
+    if not known and len(slots) < 2 and not (len(cells) < 6 and _is_heading(cells)):
+        return False
+    seen = {cell for row in body for cell in row}
+    if not seen.isdisjoint(known + slots):
+        return False
+    if len(slots) > 1 and counts_up(slots):
+        stem = common_stem(slots)
+        if not any(parts and parts[0] == stem for parts in map(numbered, seen)):
+            known += slots
+    if len(cells) == 1:
+        return is_list_name(cells[0]) or bool(
+            known and len(str(cells[0])) > 5 and not _ragged(body)
+        )
+    if len(known) == len(cells) or _is_heading(cells):
+        return True
+    if any(len(filled(row)) > len(cells) + 1 for row in body):
+        return False
+    firsts = _column(body, 0)
+    keyed = role(cells[0]) in ("key", "party") and common_stem(firsts) is not None
+    return keyed or (len(known) > 1 and not _ragged(body)) or len(known) > max(len(cells) / 2, 2)
+
+
+def _is_heading(cells: Row) -> bool:
+    return len(cells) > 1 and len(split_heading(" ".join(map(str, cells))) or ()) == 2
+
+
+def _ragged(body: list[Row]) -> bool:
+    return len(set(map(len, body))) > 1
+
+
+def _numbers_the_columns(row: Row, body: list[Row]) -> bool:
+    """Whether this is the 0, 1, 2 that pandas writes over unnamed columns."""
+    names = row[1:] if row[0] is None else row
+    if len(names) < 2 or str(names[0]) not in ("0", "1") or str(names[1]) not in ("1", "2"):
+        return False
+    if None in names or not counts_up(names):
+        return False
+    cells = [cell for other in body for cell in filled(other)]
+    return (
+        row[0] is None
+        or not any(map(is_number, cells))
+        or (str(names[0]) == "0" and any(str(cell).endswith(".0") for cell in cells))
+    )
+
+
+def _contrasts(row: Row, body: list[Row]) -> bool:
+    """Whether names stand over numbers, dates or marks for yes and no."""
+    marks = {cell for other in body for cell in other[1:] if cell is not None}
+    if are_flags(marks) and sum(flag(cell) is None for cell in filled(row)) > len(filled(row)) / 2:
+        both = len(set(map(flag, marks))) == 2
+        firsts = set(_column(body, 0))
+        twice = any(len(set(filled(other))) < len(filled(other)) for other in body)
+        gaps = any(None in other[:-1] and other[-1] is not None for other in body)
+        if twice or gaps or (both and (are_flags(marks | firsts) or len(firsts) == len(body) > 2)):
+            return True
+    if len(body) < 2 or any(is_number(cell) or is_date(cell) for cell in row):
+        return False
+    typed = False
+    for position, name in enumerate(row):
+        cells = _column(body, position)
+        if name is not None and name in cells:
+            return False
+        if not typed and len(cells) > 1:
+            cells = [cell for cell in cells if not is_missing(cell)]
+            typed = len(cells) > 1 and (all(map(is_number, cells)) or all(map(is_date, cells)))
+    return typed
+
+
+def _stands_apart(rows: Rows, row: Row, body: list[Row]) -> bool:
+    """Whether a full first row shares nothing with equal rows that share a lot."""
+    if len(body) < 5 or len(row) < 2 or None in row or any(len(r) != len(row) for r in body):
+        return False
+    if any(map(is_number, row)) or any(not set(row).isdisjoint(other) for other in body):
+        return False
+    if (rows.counts[rows.codes[: len(row)]] > 1).any():
+        return False
+    lone = np.count_nonzero(rows.counts == 1) - len(row)
+    share = (lone + 1) / (rows.counts.sum() - len(row) + 2)
+    return bool(share < 0.25 and share ** len(row) < _UNLIKELY)
+
+
+def frame_under(rows: Rows, position: int, request: Request, spaced: bool) -> Frame:
+    """The frame whose header is at this position. ``spaced`` says that spaces split it."""
+    rows = rows.after(position) if position else rows
+    if position:
+        request.note(f"Skipped the title above the column names on {rows.place(0)}.")
+    names = ["" if cell is None else cell for cell in rows.head(1)[0]]
+    if spaced:
+        names = split_heading(" ".join(names)) or names
+    body = _without_repeated_header(rows, request)
+    while names[-1] == "" and not (body.column(len(names) - 1) >= 0).any():
+        names.pop()
+    over = np.flatnonzero(body.widths > len(names))
+    if len(over):
+        over = over[body.take(over).without_cells(range(len(names))).sizes > 0]
+    if not len(over):
+        return frame_of_rows(body, names)
+    listing = role(names[-1]) == "item" or is_slot(names[-1]) or is_list_name(names[-1])
+    if len(over) == len(body) and body.is_rectangular and body.widths[0] == len(names) + 1:
+        if (indexed := frame_of_rows(body, ["", *names])).columns[0].is_unique and (
+            not listing or counts_up(indexed.columns[0].values[:20]) and role(names[0]) != "key"
+        ):
+            return indexed
+    if listing or (request.options.header and request.options.layout in (None, "baskets")):
+        wanted = set(map(name_key, request.named_columns))
+        kept = {
+            k: name
+            for k, name in enumerate(names[:-1])
+            if role(name) not in (None, "item", "code") or name_key(name) in wanted or not name
+        }
+        frame = ragged_frame(body, kept, names[-1], request)
+        if not kept or frame.columns[0].is_unique or len(over) > len(body) / 4:
+            return frame
+    raise AssocError(
+        f"There are more cells on {body.place(int(over[0]))} than the {len(names)} column names on "
+        f"{rows.place(0)}: quote any name that holds the separator, or give --sep or --no-header."
+    )
+
+
+def _without_repeated_header(rows: Rows, request: Request) -> Rows:
+    body = rows.after(1)
+    names = rows.codes[: rows.offsets[1]]
+    again = np.flatnonzero(
+        (body.widths == len(names)) & (body.codes[body.offsets[:-1]] == names[0])
+    )
+    if len(again):
+        again = again[(body.take(again).codes.reshape(len(again), -1) == names).all(axis=1)]
+    if not len(again) or (request.options.header and not role(rows.values[names.max()])):
+        return body
+    request.skipped(len(again), "row", "repeating the column names")
+    return body.take(np.delete(np.arange(len(body)), again))
+
+
+def ragged_frame(rows: Rows, names: dict[int, Any], rest: Any, request: Request) -> Frame:
+    """A frame of some positions in ragged rows, with all the other cells as one list column."""
+    columns = frame_of_rows(rows, [names.get(k) for k in range(max(names, default=-1) + 1)]).columns
+    lists = partial(_other_cells, rows, list(names), request)
+    kept = [columns[position] for position in names]
+    return Frame([*kept, Column(rest, len(rows), load_lists=lists)], len(rows), rows.place)
+
+
+def _other_cells(rows: Rows, positions: list[int], request: Request) -> tuple[Rows, Any]:
+    return without_padding(rows.without_cells(positions), request), np.ones(len(rows), bool)

@@ -1,0 +1,269 @@
+"""Choosing a frame's layout where only one makes sense, and refusing where several do."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..errors import AssocError
+from .columns import Column, Frame
+from .lists import holds_brackets, holds_separators
+from .numerals import numbers
+from .plan import Plan
+from .request import Request, listed
+from .suggestions import is_date_column, is_id_column, refusal
+from .words import are_flags, common_stem, flag, is_id_stem, is_slot, is_unnamed, role
+
+_FEW_CATEGORIES = 12
+
+
+def infer(frame: Frame, plan: Plan, request: Request) -> Plan:
+    """The plan completed."""
+    if not plan.chosen:
+        plan = _set_aside_ids(frame, plan, request)
+    if plan.layout == "table":
+        return plan if plan.chosen else _without_ids_and_dates(plan, request)
+    if plan.layout == "onehot":
+        return plan
+    lists = [column for column in plan.columns if column.load_lists or holds_brackets(column)]
+    if len(lists) == 1 and (plan.keys or plan.layout != "long"):
+        _note_unread([column for column in plan.columns if column not in lists], request)
+        return replace(plan, layout="baskets", columns=lists)
+    if lists:
+        ways = [(f"lists in {column.name}", {"item": column.name}) for column in lists[:4]]
+        raise request.ambiguous("More than one reading of the list columns is possible.", *ways)
+    if len(plan.columns) == 1:
+        found = _one_column(frame, plan)
+    elif plan.layout == "baskets":
+        found = _padded(frame, plan, request)
+    else:
+        found = _several_columns(frame, plan, request)
+    if found is None:
+        raise refusal(frame, plan, request)
+    return found
+
+
+def _set_aside_ids(frame: Frame, plan: Plan, request: Request) -> Plan:
+    """Take out empty unnamed columns, saved indexes and a column that names each row."""
+    ids = None
+    columns = []
+    for position, column in enumerate(plan.columns):
+        others = len(columns) + len(plan.columns) - position - 1
+        if column.load_lists or not others:
+            columns.append(column)
+        elif is_unnamed(column.name) and not column.filled:
+            continue
+        elif is_unnamed(column.name) and (position == 0 or column.name) and column.is_unique:
+            ids = column
+        elif not plan.keys and _names_rows(frame, plan, column, first=not columns):
+            ids = column
+        else:
+            columns.append(column)
+    return replace(plan, columns=columns, id_column=ids)
+
+
+def _names_rows(frame: Frame, plan: Plan, column: Column, first: bool) -> bool:
+    named = role(column.name) in ("key", "party") and frame.named
+    if plan.layout == "long" or not (named or first) or not column.is_unique:
+        return False
+    values = column.values
+    if not values or holds_separators(column) or holds_brackets(column):
+        return False
+    if all(flag(value) is not None for value in values):
+        return named
+    if named:
+        return True
+    rest = [other for other in plan.columns if other is not column]
+    if any(other.load_lists for other in rest):
+        return True
+    if plan.layout == "table" or column.filled < max(frame.size - 1, 2):
+        return False
+    if numbers(values) is not None:  # quantities can differ in every row too
+        return frame.size > 2 and is_id_column(column) and not is_slot(column.name)
+    stem = common_stem(values[:50])
+    if stem is not None and is_id_stem(stem):
+        return True
+    if plan.layout == "onehot" or (len(rest) == 1 and holds_separators(rest[0])):
+        return True
+    return len(rest) > 1 and (
+        all(are_flags(other.values) for other in rest)
+        or (not is_slot(column.name) and role(column.name) is None and _are_slots(rest))
+    )
+
+
+def _without_ids_and_dates(plan: Plan, request: Request) -> Plan:
+    unfit = [c for c in plan.columns if is_id_column(c) or is_date_column(c)]
+    if len(unfit) == len(plan.columns):
+        return plan
+    if unfit:
+        request.note(
+            f"Left out ids, names and dates: {listed(column.name for column in unfit)}. "
+            "--columns chooses the columns to read."
+        )
+    return replace(plan, columns=[column for column in plan.columns if column not in unfit])
+
+
+def _note_unread(columns: list[Column], request: Request) -> None:
+    if columns:
+        request.note(f"Columns not read: {listed(column.name for column in columns)}.")
+
+
+def _one_column(frame: Frame, plan: Plan) -> Plan | None:
+    column = plan.columns[0]
+    if plan.layout is None and column.values and set(map(type, column.values[:3])) == {bool}:
+        return replace(plan, layout="onehot")
+    if plan.keys:
+        one_row_each = len(plan.keys) == 1 and plan.keys[0].is_unique
+        split = frame.item_sep is not None or (one_row_each and holds_separators(column))
+        return replace(plan, layout=plan.layout or ("baskets" if split else "long"))
+    if plan.layout == "baskets" or frame.item_sep is not None:
+        return replace(plan, layout="baskets")
+    others = [c for c in frame.columns if c not in (column, plan.quantity, plan.weight)]
+    if plan.chosen and len(others) == 1 and not others[0].load_lists:
+        if others[0].is_unique and plan.layout is None:
+            return replace(plan, layout="baskets", id_column=others[0])
+        if not holds_separators(column):
+            return replace(plan, layout="long", keys=others)
+    if plan.layout == "long" or (plan.chosen and others and not holds_separators(column)):
+        return None
+    return replace(plan, layout="baskets")
+
+
+def _several_columns(frame: Frame, plan: Plan, request: Request) -> Plan | None:
+    columns = plan.columns
+    if found := _order_lines(frame, plan):
+        return found
+    if plan.layout == "long":
+        return None
+    if _are_onehot(frame, columns):
+        return replace(plan, layout="onehot")
+    if _are_slots([column for column in columns if not role(column.name)] or columns):
+        return _padded(frame, plan, request)
+    if frame.named and _header_is_a_basket(columns):
+        if request.options.header:
+            return _padded(frame, plan, request)
+        raise request.ambiguous(
+            f"The column names ({listed((c.name for c in columns), 3)}) look like a basket that "
+            "was taken for a header.",
+            ("the names are a basket", {"header": False}),
+            ("the names are no basket", {"header": True}),
+        )
+    texts = [c for c in columns if role(c.name) == "item" and holds_separators(c)]
+    if len(texts) == 1 and (plan.id_column or (plan.keys and plan.keys[0].is_unique)):
+        _note_unread([column for column in columns if column not in texts], request)
+        return replace(plan, layout="baskets", columns=texts)
+    if _are_padded(frame, columns):
+        return _padded(frame, plan, request)
+    if len(columns) > 2 and not plan.keys and all(map(_is_category, columns)):
+        return replace(plan, layout="table")
+    return None
+
+
+def _order_lines(frame: Frame, plan: Plan) -> Plan | None:
+    """One column that can be the key and one that can be the item, beside nothing but amounts."""
+    columns = [c for c in plan.columns if role(c.name) not in ("quantity", "measure")]
+    if plan.keys:
+        single = len(columns) == 1 and not are_flags(columns[0].values)
+        return replace(plan, layout="long", columns=columns) if single else None
+    if len(columns) != 2 or (plan.id_column and not is_unnamed(plan.id_column.name)):
+        return None
+    for key, item in (columns, columns[::-1]):
+        if plan.layout == "long" and role(key.name) not in ("item", "code"):
+            fits = role(item.name) not in ("key", "party")
+        elif role(key.name) in ("key", "party"):
+            fits = role(item.name) not in ("key", "party", "date") and (
+                role(item.name) is not None or numbers(item.values) is None
+            )
+        else:
+            fits = role(item.name) in ("item", "code") and role(key.name) is None
+            fits &= common_stem(key.values[:50]) is not None and not is_slot(key.name)
+        if fits and not are_flags(
+            item.values if len(item.values) > 1 and not role(item.name) else []
+        ):
+            return replace(plan, layout="long", keys=[key], columns=[item], id_column=None)
+    return None
+
+
+def _are_onehot(frame: Frame, columns: list[Column]) -> bool:
+    """Yes or no everywhere, or quantities among many zeros and blanks."""
+    if all(not column.values or are_flags(column.values) for column in columns):
+        return True
+    absent, zeros_inside = 0, False
+    before = None
+    for column in columns:
+        found = numbers(column.values)
+        if found is None and are_flags(column.values):
+            found = np.array([flag(value) for value in column.values], float)
+        if found is None or (frame.named and role(column.name) and not are_flags(column.values)):
+            return False
+        rows = column.rows_where(found > 0)
+        if len(rows) == frame.size and (frame.size > 20 or np.nanmax(found) > 12):
+            return False  # an age or a price, more likely
+        absent += frame.size - len(rows)
+        zeros_inside = zeros_inside or (before is not None and not np.isin(rows, before).all())
+        before = rows
+    padded = _are_slots(columns) and not zeros_inside
+    return not padded and absent >= frame.size * len(columns) / 5
+
+
+def _are_slots(columns: list[Column]) -> bool:
+    names = [column.name for column in columns]
+    return all(map(is_slot, names)) and common_stem(names) is not None
+
+
+def _are_padded(frame: Frame, columns: list[Column]) -> bool:
+    """Columns that draw on the same items, and fill up from the left."""
+    first, second = (set(column.values) for column in columns[:2])
+    if not first & second or columns[-1].filled == frame.size:
+        return False
+    filled = np.ones(frame.size, bool)
+    for column in columns:
+        if (~filled & (column.codes >= 0)).any():
+            return False
+        filled = column.codes >= 0
+    return not _repeats_within_rows(frame, columns)
+
+
+def _repeats_within_rows(frame: Frame, columns: list[Column]) -> bool:
+    """Whether many rows hold a value twice, as answers to a survey do and baskets do not."""
+    head = np.array([column.codes[:100] for column in columns]).T.tolist()
+    rows = [[c.values[k] for c, k in zip(columns, row, strict=True) if k >= 0] for row in head]
+    rows = [[value for value in row if flag(value) is not False] for row in rows]
+    return sum(len(set(row)) < len(row) for row in rows) > max(len(rows) / 3, 1)
+
+
+def _header_is_a_basket(columns: list[Column]) -> bool:
+    names = [str(column.name).strip() for column in columns if not is_slot(column.name)]
+    values = {str(value) for column in columns[:50] for value in column.values[:5000]}
+    return bool(names) and sum(name in values for name in names) >= len(names) / 2
+
+
+def _is_category(column: Column) -> bool:
+    few = len(column.values) <= _FEW_CATEGORIES and not column.is_unique
+    textual = column.categorical or are_flags(column.values) or numbers(column.values) is None
+    return few and textual and role(column.name) is None and not is_date_column(column)
+
+
+def _padded(frame: Frame, plan: Plan, request: Request) -> Plan | None:
+    """One item a cell, unless a column plainly holds something else."""
+    if plan.chosen:
+        return replace(plan, layout="baskets")
+    columns = plan.columns
+    first, rest = columns[0], columns[1:]
+    counts = numbers(first.values)
+    if counts is not None and not is_slot(first.name) and frame.named:
+        sizes = sum(column.codes >= 0 for column in rest)
+        if np.array_equal(np.append(counts, 0)[first.codes], sizes):
+            request.note(f"Left out {first.name!r}, which counts the items in each row.")
+            columns = rest
+    odd = [c for c in columns if role(c.name) not in (None, "item", "code") or is_date_column(c)]
+    if odd and plan.layout:
+        raise request.ambiguous(
+            f"The column {odd[0].name!r} does not seem to hold items.",
+            ("leave it out", {"drop": [*request.options.drop, *(c.name for c in odd)]}),
+            ("read it as items", {"columns": [column.name for column in columns]}),
+        )
+    if odd or (plan.layout is None and _repeats_within_rows(frame, columns)):
+        return None
+    if not columns:
+        raise AssocError("No column holds items: check --drop.")
+    return replace(plan, layout="baskets", columns=columns)

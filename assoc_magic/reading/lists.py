@@ -1,0 +1,107 @@
+"""Cells that each hold a whole basket: real lists, lists in brackets, or separated text."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..errors import AssocError
+from ..runtime.kernels import Array
+from .columns import Column
+from .literal import parse_cells
+from .python_values import rows_of_lists
+from .request import Request
+from .rows import Rows, offsets_of
+from .separators import ANY_SEPARATOR, choose_separator, split, split_how
+
+_SAMPLE = 200
+
+
+def _texts(column: Column) -> list[str]:
+    return [value for value in column.values[:_SAMPLE] if isinstance(value, str)]
+
+
+def _is_bracketed(text: str) -> bool:
+    return text[:1] + text[-1:] in ("[]", "{}", "()") or text.startswith(("frozenset(", "c("))
+
+
+def holds_brackets(column: Column) -> bool:
+    texts = _texts(column)
+    return bool(texts) and all(map(_is_bracketed, texts))
+
+
+def holds_separators(column: Column) -> bool:
+    """Whether a good share of a column's distinct cells look like lists of items."""
+    if column.load_lists:
+        return False
+    texts = _texts(column)
+    lists = [text for text in texts if ANY_SEPARATOR.search(text)]
+    return (
+        len(lists) > len(texts) / 4
+        and not all(text[:1] == "-" for text in lists)
+        or (bool(lists) and pieces_recur(texts))
+    )
+
+
+def pieces_recur(texts: Sequence[str]) -> bool:
+    """Whether most texts with a separator are made of pieces that other texts hold too."""
+    pieces = [{piece.strip() for piece in ANY_SEPARATOR.split(text)} - {""} for text in texts]
+    counts = Counter(piece for each in pieces for piece in each)
+    lists = [each for each in pieces if len(each) > 1]
+    return sum(sum(counts[piece] > 1 for piece in each) > 1 for each in lists) > len(lists) / 2
+
+
+def note_unsplit(column: Column, request: Request) -> None:
+    if pieces_recur(texts := _texts(column)):
+        example = next(text for text in texts if ANY_SEPARATOR.search(text))
+        request.note(
+            f"Each {column.name} cell, such as {example[:60]!r}, is one item. "
+            "If the cells are lists, add --layout baskets."
+        )
+
+
+def _refuse_names_with_spaces(texts: list[str], request: Request) -> None:
+    lines = [text.split() for text in dict.fromkeys(texts[:_SAMPLE])]
+    short = all(len(word) < 3 or word[-1].isdigit() for words in lines for word in words)
+    counts = Counter(word for words in lines for word in words)
+    several = [words for words in lines if len(words) > 1]
+    if not short and 2 * sum(any(counts[w] > 1 for w in ws) for ws in several) < len(several):
+        raise request.ambiguous(
+            f"{' '.join(several[0])[:60]!r} could be one item or several.",
+            ("each word is an item", {"sep": "space"}),
+            ("names hold spaces", {"sep": "|"}),
+        )
+
+
+def column_lists(column: Column, sep: str | None, request: Request) -> tuple[Rows, Array, str]:
+    """Each row's items, whether the row holds anything, and how its text was split."""
+    if column.load_lists is not None:
+        return *column.load_lists(), ""
+    distinct, how = split_cells([*column.values, ""], sep, request)
+    codes = column.codes.astype(np.int64)
+    return distinct.take(codes % len(distinct)), codes >= 0, how
+
+
+def split_cells(cells: Sequence[Any], sep: str | None, request: Request) -> tuple[Rows, str]:
+    """One row of items for each cell, and how they were split."""
+    if not any(isinstance(cell, str) and cell for cell in cells):
+        return rows_of_lists([[cell] for cell in cells]), ""
+    texts = list(map(str, cells))
+    if all(map(_is_bracketed, filter(None, texts[:_SAMPLE]))):
+        return rows_of_lists(parse_cells(texts, sep)), ""
+    joined = "\x1e".join(texts)
+    if "\n" in joined:  # a spreadsheet cell with one item on each of its lines
+        found = ANY_SEPARATOR.search(joined)
+        joined = joined.replace("\r\n", "\n").replace("\n", sep or (found[0] if found else "\t"))
+    data = joined.replace("\r", " ").replace("\x1e", "\n").encode()
+    if sep is None and (sep := choose_separator(data, request)) == "space":
+        _refuse_names_with_spaces(texts, request)
+    rows = split(data, sep)
+    filled = np.fromiter((bool(text.strip()) for text in texts), bool, len(texts))
+    if len(rows) != filled.sum():
+        raise AssocError("A quote in a list of items is not closed: close it, or remove it.")
+    widths = np.zeros(len(texts), np.int64)
+    widths[filled] = rows.widths
+    rows = Rows(rows.values, offsets_of(widths), rows.codes)
+    return rows, split_how(rows, sep, request)

@@ -1,0 +1,239 @@
+"""Python's own collections: lists, generators and dicts of baskets, and lists of records."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from ..baskets import LocalBaskets
+from ..errors import AssocError
+from ..runtime.jobs import checkpoint
+from ..runtime.kernels import Array
+from .cleaning import clean_label
+from .columns import Cells, Column, Frame, compact
+from .grid import read_grid
+from .header import is_header
+from .layouts import read_frame
+from .lists import holds_brackets, holds_separators
+from .padding import without_padding
+from .python_values import code_values, rows_of_lists
+from .request import Request, listed
+from .rows import Rows
+from .words import are_flags, is_number, role
+
+_BASKET_TYPES = {list, tuple, set, frozenset}
+_SHAPE = "give a list of baskets, each a list of items, such as [['tea', 'jam'], ['jam']]"
+
+
+def is_basket(value: object) -> bool:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
+def read_collection(source: Any, request: Request, how: str = "") -> LocalBaskets:
+    if isinstance(source, Mapping):
+        return _read_mapping(source, request, how)
+    if not is_basket(source):
+        raise AssocError(f"A {type(source).__name__} cannot be read: {_SHAPE}.")
+    return _read_list(source if isinstance(source, list) else _drained(source), None, request, how)
+
+
+def _drained(source: Iterable[Any]) -> list[Any]:
+    """Each basket is taken as it comes, since a generator may reuse or invalidate it."""
+    entries = []
+    for count, entry in enumerate(source):
+        if not count % 20_000:
+            checkpoint("Reading")
+        keep = isinstance(entry, tuple | frozenset) or not is_basket(entry)
+        entries.append(entry if keep else list(entry))
+    return entries
+
+
+def _read_list(entries: list[Any], ids: Any, request: Request, how: str) -> LocalBaskets:
+    kinds = set(map(type, entries))
+    if not kinds <= _BASKET_TYPES:
+        if any(issubclass(kind, Mapping) or hasattr(kind, "_asdict") for kind in kinds):
+            return _read_records(entries, ids, request)
+        if not any(map(is_basket, entries)):
+            return _read_lines(entries, ids, request)
+        column = column_of_values("the data", entries)
+        return read_frame(Frame([column], len(entries), ids=ids, named=False), request)
+    if not entries:
+        raise request.empty()
+    if _hold_lists(entries):
+        columns = [column_of_values(k, cells) for k, cells in enumerate(zip(*entries, strict=True))]
+        return read_frame(Frame(columns, len(entries), named=False), request)
+    rows = rows_of_lists(entries)
+    if request.wants_columns or request.options.header:
+        return read_grid(rows, request, first=0)
+    if request.options.layout is None and kinds <= {list, tuple}:
+        _check_for_a_table(rows, kinds == {tuple}, request)
+    return request.finish(without_padding(rows, request), how or "one list a basket", ids)
+
+
+def _hold_lists(entries: list[Any]) -> bool:
+    """Whether these are rows such as (1, ["tea", "jam"])."""
+    first = entries[0]
+    if not isinstance(first, list | tuple):
+        return False
+    nested = [cell for cell in first[:20] if is_basket(cell)]
+    if len(nested) != 1 or (isinstance(nested[0], tuple | frozenset) and len(first) != 2):
+        return False
+    return all(isinstance(entry, list | tuple) and len(entry) == len(first) for entry in entries)
+
+
+def _check_for_a_table(rows: Rows, tuples: bool, request: Request) -> None:
+    """A list of lists is baskets, unless it is hard to believe."""
+    head = rows.head(40)
+    if len(head) < 2:
+        return
+    as_baskets = ("each list is a basket", {"layout": "baskets"})
+    names = [cell for cell in head[0] if isinstance(cell, str)]
+    if request.options.header is None and len(names) == len(head[0]) > 1:
+        marks = {cell for row in head[1:] for cell in row[1:]}
+        likely = sum(bool(role(name)) for name in names) > 1 or (
+            len(marks) > 1 and are_flags(marks)
+        )
+        if likely and is_header(head[0], head[1:]):
+            cause = f"The first list ({listed(names, 4)}) looks like column names."
+            raise request.ambiguous(cause, ("they are names", {"header": True}), as_baskets)
+    width = len(head[0])
+    if any(len(row) != width for row in head):
+        return
+    values = rows.values
+    if width > 2 and len(values) == 2 and are_flags(values) and rows.is_rectangular:
+        cause = f"Every value is {values[0]!r} or {values[1]!r}."
+        raise request.ambiguous(
+            cause, ("each position is an item", {"layout": "onehot"}), as_baskets
+        )
+    if width == 2 and all(is_number(key) and isinstance(item, str) for key, item in head):
+        pairs = {"basket": 0, "item": 1}
+        if tuples and 1 < len({key for key, _ in head}) < len(head):
+            cause = "Each row pairs a number with a word."
+            raise request.ambiguous(cause, ("the number names the basket", pairs), as_baskets)
+        request.note(f"If each number names a basket: {request.origin.line(**pairs)}")
+
+
+def _read_lines(entries: list[Any], ids: Any, request: Request) -> LocalBaskets:
+    """Strings, which are never split into letters unless the user asks."""
+    column = column_of_values("the data", entries)
+    sep, textual = request.options.sep, any(isinstance(value, str) for value in column.values)
+    plain = not holds_separators(column) and not holds_brackets(column)
+    if plain and not sep and request.options.layout is None:
+        cause = f"The data is a flat list ({listed(entries[:3])}), not a list of baskets."
+        if not textual:
+            raise AssocError(f"{cause} For one basket, put it in another list.")
+        spaced = any(" " in str(value) for value in column.values[:100])
+        splitting = ("spaces", "space") if spaced else ("letters", "chars")
+        raise request.ambiguous(
+            f"{cause} For one basket, put it in another list.",
+            (
+                f"split each string into {splitting[0].replace('spaces', 'words')}",
+                {"sep": splitting[1]},
+            ),
+            ("each string is a basket of one item", {"sep": ","}),
+        )
+    return read_frame(Frame([column], len(entries), ids=ids, named=False, item_sep=sep), request)
+
+
+def _read_mapping(source: Mapping[Any, Any], request: Request, how: str) -> LocalBaskets:
+    keys, values = list(source), list(source.values())
+    if not keys:
+        raise request.empty()
+    if all(isinstance(key, frozenset | tuple) for key in keys) and all(map(_is_amount, values)):
+        columns = [column_of_values("basket", keys), column_of_values("count", values)]
+        return read_frame(
+            Frame(columns, len(keys), named=False, default_weight=columns[1]), request
+        )
+    sequences = [value for value in values if isinstance(value, list | tuple | np.ndarray)]
+    even = len(sequences) == len(values) and len(set(map(len, sequences))) == 1
+    nested = [value for value in sequences if len(value) and _is_nested(value[0])]
+    if len(nested) == 1 and len(sequences) == 1:  # {"transactions": [...]}
+        return read_collection(nested[0], request, how)
+    if even and (nested or request.wants_columns or _are_columns(keys, sequences, request)):
+        columns = [column_of_values(key, list(value)) for key, value in source.items()]
+        return read_frame(Frame(columns, len(values[0])), request)
+    if len(keys) > 1 and all(map(role, keys)) and all(isinstance(v, Mapping) for v in values):
+        rows = list(dict.fromkeys(row for value in values for row in value))  # pandas' to_json
+        return _read_mapping({k: list(map(v.get, rows)) for k, v in source.items()}, request, how)
+    return _read_list(values, keys, request, how and f"{how}, with ids")
+
+
+def _is_nested(value: object) -> bool:
+    return isinstance(value, list | set | Mapping | np.ndarray)
+
+
+def _is_amount(value: object) -> bool:
+    return value is None or isinstance(value, Real | np.bool_)
+
+
+def _are_columns(names: list[Any], columns: list[Any], request: Request) -> bool:
+    """Whether equally long lists under these keys are a table's columns, and not baskets."""
+    if request.options.layout:
+        return False
+    head = [[cell for cell in column[:50] if not is_basket(cell)] for column in columns[:50]]
+    repeats = sum(len(set(cells)) < len(cells) for cells in head) > len(head) / 2
+    return repeats or sum(bool(role(name)) for name in names[:50]) > len(names) / 2
+
+
+def _read_records(entries: list[Any], ids: Any, request: Request) -> LocalBaskets:
+    records = [entry._asdict() if hasattr(entry, "_asdict") else entry for entry in entries]
+    for row, record in enumerate(records):
+        if not isinstance(record, Mapping):
+            raise AssocError(f"Row {row + 1:,} is {record!r:.40} among records: {_SHAPE}.")
+    names = list(dict.fromkeys(name for record in records for name in record))
+    plain = not request.named_columns and request.options.layout in (None, "onehot")
+    if plain and any(len(record) < len(names) for record in records):
+        everywhere = set(records[0]).intersection(*records)
+        amounts = all(_is_amount(value) for record in records for value in record.values())
+        if amounts and not any(map(role, everywhere)):
+            lists = [[k for k, amount in r.items() if amount and amount > 0] for r in records]
+            return request.finish(rows_of_lists(lists), "items with quantities", ids)
+    columns = [column_of_values(name, _Field(records, name)) for name in names]
+    return read_frame(Frame(columns, len(records), ids=ids), request)
+
+
+class _Field(Sequence[Any]):
+    """One field of every record, without a copy."""
+
+    def __init__(self, records: list[Any], name: Any) -> None:
+        self.records, self.name = records, name
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    def __getitem__(self, row: Any) -> Any:
+        return self.records[row].get(self.name)
+
+
+def column_of_values(name: Any, values: Sequence[Any] | Array) -> Column:
+    first = next((value for value in values if not _is_blank(value)), None)
+    if is_basket(first):
+        return Column(name, len(values), load_lists=partial(_lists_of_values, name, values))
+    return Column(name, len(values), partial(cells_of_values, values))
+
+
+def _is_blank(value: object) -> bool:
+    return not isinstance(value, Mapping) and not is_basket(value) and clean_label(value) is None
+
+
+def cells_of_values(values: Sequence[Any] | Array) -> Cells:
+    return compact(*code_values(list(values)))
+
+
+def _lists_of_values(name: Any, values: Sequence[Any] | Array) -> tuple[Rows, Array]:
+    lists = list(values)
+    present = np.ones(len(lists), bool)
+    for row, value in enumerate(lists):
+        if type(value) in _BASKET_TYPES:
+            continue
+        if is_basket(value):
+            lists[row] = value.tolist() if isinstance(value, np.ndarray) else list(value)
+        elif _is_blank(value):
+            lists[row], present[row] = (), False
+        else:
+            raise AssocError(
+                f"Row {row + 1:,} of {name} is {value!r:.40}, among lists: put it in a list too."
+            )
+    return rows_of_lists(lists), present

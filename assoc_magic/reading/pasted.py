@@ -1,0 +1,157 @@
+"""Taking off what surrounds pasted data: fences, prompts, comments and drawn tables.
+
+Every line keeps its number, so that messages point at the user's text.
+"""
+
+import re
+from typing import NamedTuple
+
+from ..errors import AssocError
+from .request import Request
+from .separators import head_of
+from .words import role
+
+_WRAPPING = re.compile(
+    r"^[ \t]*(?:(?:```|~~~)\w*[ \t]*$"
+    r"""|(?:\w+ *= *)?(?:"{3}|'{3})\\?[ \t]*$"""
+    r"|(?:>>>|\.\.\.:?|In ?\[\d*\]:|Out ?\[\d*\]:)(?: |$)"
+    r"|> (?=[\w.]+ <-|inspect\()(?:inspect\(.*)?)",
+    re.MULTILINE,
+)
+_IMPORT = re.compile(r"^(?:import [\w.]+(?: as \w+)?|from [\w.]+ import .+|library\(\w+\))$", re.M)
+_ASSIGNMENT = re.compile(r"^[\w.]+ *(?:=|<-) *[\w.]*[\[({]", re.MULTILINE)
+_BULLET = re.compile(r"^[ \t]*(?:[-*+–] +|[•·▪◦]\s*)", re.MULTILINE)
+_CURLY = re.compile(r"(?<![^\s,;|，、])[“„‘]([^“”\"\n]*?)[”“’](?![^\s,;|，、])")
+_COMMENT = re.compile(rb"#+(?: [^\r\n]*|(?![^\r\n]))")
+_TRAILING_COMMENT = re.compile(rb"(?<=\S)[ \t]+# +[^\d\s\"'][^\r\n\"'\]}]*(?![^\r\n])")
+_RULE = re.compile(r"[\s|:+┌┐└┘├┤┬┴┼╞╡╪╭╮╰╯│┆]*[-=─═━][-=─═━\s|:+┌┐└┘├┤┬┴┼╞╡╪╭╮╰╯│┆]*")
+_BAR = re.compile(r"(?<!\\)[|│┆┃]")
+_LATEX = re.compile(r"\\(?:begin|end)\{.*|\\(?:hline|\w+rule|centering)|\\\\|\$")
+_GAP = re.compile(r"(?<=[^\s,;]) {2,}(?=\S)")
+_CUT_SHORT = re.compile(
+    r"only showing top \d+|^\[\d+ rows x \d+ columns\]|(?:\.\.\.|…)\]?(?:\t|$)", re.MULTILINE
+)
+_FOOTER = re.compile(r"^(?:Name: .*, )?dtype: \S+$", re.MULTILINE)
+
+
+class Pasted(NamedTuple):
+    data: bytes
+    sep: str | None = None  # what separates the columns, where the text itself says so
+    has_header: bool = False
+
+
+def unwrap(data: bytes, request: Request) -> bytes:
+    """The text without code fences, prompts, imports, bullets and comment lines."""
+    head = head_of(data)
+    if any(mark in head for mark in ("```", "~~~", '"""', "'''", ">", "]:")):
+        data = _edit(data, _WRAPPING, "") if _WRAPPING.search(head) else data
+    if ("import " in head or "library(" in head) and _ASSIGNMENT.search(head):
+        data = _edit(data, _IMPORT, "")
+    data = _without_comments(data, request)
+    lines = list(filter(str.strip, head_of(data).split("\n", 10)[:10]))
+    listed = [line for line in lines if not line.rstrip().endswith(":")]
+    if listed and all(map(_BULLET.match, listed)):
+        data = _edit(data, _BULLET, "")
+    return data
+
+
+def _text(data: bytes) -> str:
+    return data.decode().replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _edit(data: bytes, pattern: re.Pattern[str], replacement: str) -> bytes:
+    return pattern.sub(replacement, _text(data)).encode()
+
+
+def _without_comments(data: bytes, request: Request) -> bytes:
+    if b"#" not in data:
+        return data
+    kept, start = [], 0
+    for comment in _COMMENT.finditer(data):
+        before = data[max(comment.start() - 40, 0) : comment.start()].rstrip(b" \t")
+        is_header = role(comment[0][1:].decode().strip(" |,")) == "item" and b"  " in comment[0]
+        if (not before or before[-1] in b"\r\n") and not is_header:
+            kept.append(data[start : comment.start()])
+            start = comment.end()
+    if request.origin.source is not None:
+        request.skipped(len(kept), "comment line", "starting with #")
+    return b"".join([*kept, data[start:]]) if kept else data
+
+
+def as_plain_text(data: bytes, request: Request) -> Pasted:
+    """The text with straight quotes, and with tabs between the columns of a drawn table."""
+    head = head_of(data)
+    if request.origin.source is None and b" # " in data.replace(b"\t", b" "):
+        data, count = _TRAILING_COMMENT.subn(b"", data)
+        request.skipped(count, "comment", "after # at the end of a line")
+    if not head.isascii() and _CURLY.search(head):
+        data = _edit(data, _CURLY, r'"\1"')
+    if declared := re.match(r'"?sep=(.)"?[,;]*\n', head):
+        return Pasted(data[len(declared[0].encode()) - 1 :], declared[1])
+    if "\\\\" in head and "&" in head:
+        data = _from_latex(data)
+        return Pasted(data, "tab")
+    lines = list(filter(str.strip, head.split("\n", 12)[:12]))
+    ruled = any(len(line) > 2 and _RULE.fullmatch(line) for line in lines)
+    barred = [line.strip() for line in lines if _BAR.search(line)]
+    if barred and (ruled or all(line[0] + line[-1] == "||" for line in barred)):
+        return _from_drawn_table(_text(data), request)
+    if ruled:
+        rest = ("" if _RULE.fullmatch(line) else line for line in _text(data).split("\n"))
+        data = "\n".join(rest).encode()
+        lines = [line for line in lines if not _RULE.fullmatch(line)]
+    if "dtype: " in head:
+        data = _edit(data, _FOOTER, "")
+    if _is_aligned(lines):
+        text = _GAP.sub("\t", _text(data))
+        _refuse_cut_short(text)
+        return Pasted(text.encode(), "tab")
+    return Pasted(data)
+
+
+def _is_aligned(lines: list[str]) -> bool:
+    """Whether named columns are lined up with spaces, as a printed data frame's are."""
+    if len(lines) < 2 or "  " not in lines[0] or any("\t" in line for line in lines):
+        return False
+    names = _GAP.split(lines[0].strip())
+    widths = {len(_GAP.split(line.strip())) for line in lines[1:]}
+    return max(widths) - len(names) in (0, 1) and min(widths) > 1 and any(map(role, names))
+
+
+def _from_latex(data: bytes) -> bytes:
+    text = re.sub(r"\\text\w+\{([^{}]*)\}", r"\1", _LATEX.sub("", _text(data)))
+    return re.sub(r"\\(?=[{}&_%#])", "", re.sub(r"(?<!\\)&", "\t", text)).encode()
+
+
+def _from_drawn_table(text: str, request: Request) -> Pasted:
+    """Markdown, and the boxes that Spark, Polars and SQL shells print."""
+    lines: list[str] = []
+    above_rule: list[int] = []
+    has_header = False
+    for line in map(str.strip, text.split("\n")):
+        is_rule = bool(_RULE.fullmatch(line)) and bool(re.search("--|[=─═━]|:-|-:|\\|-", line))
+        if is_rule and above_rule and not any(lines[above_rule[0] + 1 :]):
+            has_header = bool(lines[above_rule[0]].strip())
+        if is_rule and line.startswith("╞") and len(above_rule) > 1:  # Polars lists the types
+            lines[above_rule[1] :] = [""] * (len(lines) - above_rule[1])
+        if is_rule or not _BAR.search(line):
+            if line and not is_rule:
+                _refuse_cut_short(line)
+                request.note(f"Skipped line {len(lines) + 1:,}, which is outside the table.")
+            lines.append("")
+            continue
+        cells = _BAR.split(line)
+        cells = cells[not cells[0] : len(cells) - (not cells[-1])]
+        cells = [re.sub(r"^(\*\*|`)(.+)\1$", r"\2", cell.strip()) for cell in cells]
+        above_rule.append(len(lines))
+        lines.append("\t".join(cells).replace("\\|", "|"))
+    _refuse_cut_short(table := "\n".join(lines))
+    return Pasted(table.encode(), "tab", has_header)
+
+
+def _refuse_cut_short(text: str) -> None:
+    if found := _CUT_SHORT.search(text):
+        raise AssocError(
+            f"The printed table was cut short ({found[0].strip()!r}): print all of it, or give "
+            "the variable's name on the magic line."
+        )

@@ -1,0 +1,141 @@
+"""Lines that start with the basket's name: "T100: tea, jam", "1. tea" or "Ann {tea, jam}"."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from ..baskets import LocalBaskets
+from ..errors import AssocError
+from .cleaning import merge_equal
+from .lists import split_cells
+from .request import Request
+from .rows import group
+from .separators import ANY_SEPARATOR, head_of
+from .words import common_stem, counts_up, is_id_stem, numbered, split_heading
+
+_NUMBERED = r"[(\[]?(?P<id>(?:[^\W\d]{1,12}[ _-]?){0,2}#?\d{1,18})"
+_NAME = r"(?P<id>[^\s,;:=|\"\[{(][^,;:=|\t\"\[{(]{0,40}?)"
+_ARROW = r"[:：=]|-+>|=>|→|[-–—](?=\s)"
+# In the order tried. The last two are doubtful: "2 apples, milk" and "Tea - green, milk" fit too.
+_FORMS = {
+    "marked": rf"{_NUMBERED}\s*(?:[)\]]\s*[:.]?|\.(?!\d)|、(?<=\d、)|{_ARROW})\s*(?P<rest>.*)",
+    "bracketed": rf"{_NAME}[\s,;:=|]*(?P<rest>[\[{{(].*[\]}})]),?",
+    "named": rf"{_NAME}\s*(?:[:：]|\s=\s|-+>|→)\s*(?P<rest>.*)",
+    "spaced": rf"{_NUMBERED}(?:(?:\s*(?:{_ARROW})\s*|\s+)(?P<rest>[^\s,;|].*))?",
+    "dashed": rf"{_NAME}\s[-–—]\s+(?P<rest>.*)",
+}
+_PATTERNS = {form: re.compile(pattern) for form, pattern in _FORMS.items()}
+_R_INSPECT = re.compile(r"^\[(\d+)\]\s+(\{[^{}]*\})[ \t]*(\S*)", re.MULTILINE)
+_SAMPLE = 30
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+
+
+def read_prefixed(data: bytes, request: Request) -> LocalBaskets | None:
+    """The baskets, if each line starts with an id."""
+    head = head_of(data)
+    if "[1]" in head and _R_INSPECT.search(head):
+        found = _R_INSPECT.findall(data.decode())
+        cells = [re.sub(r"\s*\n\s*", "", cell).replace("}", ",}") for _, cell, _ in found]
+        return _baskets([name or number for number, _, name in found], cells, request)
+    sample = _lines(head, _SAMPLE)
+    headings = next((k for k, line in enumerate(sample) if not _is_heading(line.text)), 0)
+    for skipped in range(headings, min(headings + 2, len(sample))):
+        body = sample[skipped:]
+        for form, pattern in _PATTERNS.items():
+            if not pattern.fullmatch(body[0].text) or (skipped > headings and len(body) < 2):
+                continue
+            matches = [match for line in body if (match := pattern.fullmatch(line.text))]
+            doubt = skipped > headings or len(matches) < len(body)
+            if len(matches) > len(body) / 2 and _are_ids(form, matches, doubt, headings, request):
+                if skipped > headings:
+                    request.note(f"Skipped line {sample[headings].number}, as a heading.")
+                lines = _lines(data.decode().replace("\r\n", "\n").replace("\r", "\n"))[skipped:]
+                ids, cells = map(list, zip(*_split(lines, form), strict=True))
+                return _baskets(ids, cells, request)
+    return None
+
+
+def _lines(text: str, most: int = -1) -> list[_Line]:
+    lines = text.split("\n", most)[: None if most < 0 else most]
+    return [_Line(number, text) for number, text in enumerate(map(str.strip, lines), 1) if text]
+
+
+def _is_heading(text: str) -> bool:
+    if text.endswith((":", "：")):
+        return numbered(text[:-1]) is None
+    return len(text) < 60 and split_heading(text) is not None
+
+
+def _are_ids(
+    form: str, matches: list[re.Match[str]], doubt: bool, headings: int, request: Request
+) -> bool:
+    ids = [match["id"] for match in matches]
+    rests = [match["rest"] or "" for match in matches]
+    sep = request.options.sep
+    listing = sep == "chars" or any(ANY_SEPARATOR.search(rest.replace("\t", "")) for rest in rests)
+    if form in ("spaced", "dashed") and (not listing or any("\t" in rest for rest in rests)):
+        return False
+    stem, distinct = common_stem(ids), len(set(ids)) == len(ids)
+    counted = len(ids) > 1 and counts_up(ids) and (len(ids) > 2 or ids[0].strip("0") in ("", "1"))
+    sure = stem is not None and (is_id_stem(stem) or (counted and not stem) or bool(headings))
+    if form == "marked":
+        marks = {match.string[match.end("id") : match.start("rest")] for match in matches}
+        tight = all(len(mark) == 1 for mark in marks)
+        if tight and any(mark in rest for mark in marks for rest in rests):
+            return False  # "1:0.5 2:0.1", "12:30:00" and "A1=x, A2=y"
+        if marks == {"、"} or (tight and not stem and all(r[:1].isdigit() for r in rests)):
+            return counted
+        return sure or (stem is not None and (distinct or not doubt))
+    if form == "bracketed":
+        return sure or (not doubt and distinct and all(rest[0] != "(" for rest in rests))
+    if form == "named":
+        again = sum(bool(re.search(r"[:：]|\s=\s|->|→", rest)) for rest in rests)
+        spaced = all(re.search(r"\s|：", m.string[m.end("id") : m.start("rest")]) for m in matches)
+        if doubt or again > len(rests) / 4 or any(rest[:2] == "//" for rest in rests):
+            return False
+        return (distinct and (spaced or listing)) or (spaced and listing and sep is None)
+    if form == "spaced":
+        if stem and any(re.search(rf"(?i)\b{re.escape(stem)} ?\d", rest) for rest in rests):
+            return False
+        if sure and (distinct or stem) and (stem or headings or sep in (None, "chars")):
+            return True
+    if doubt or len(ids) < 3 or not distinct or sep or (form == "spaced" and stem is None):
+        return False
+    raise AssocError(
+        f"Each line starts with something like {ids[0]!r}. If it names the basket, put a colon "
+        'after it. If it is part of an item, give --sep, such as --sep ",".'
+    )
+
+
+def _split(lines: list[_Line], form: str) -> Iterator[tuple[str, str]]:
+    for line in lines:
+        match = _PATTERNS[form].fullmatch(line.text)
+        if match is None and form == "marked":
+            match = _PATTERNS["spaced"].fullmatch(line.text)
+        if match is None:
+            raise AssocError(
+                f"The baskets start with an id, but line {line.number:,} does not "
+                f"({line.text[:40]!r}): give every line an id and a colon, or none."
+            )
+        yield match["id"], match["rest"] or ""
+
+
+def _baskets(ids: list[str], cells: list[str], request: Request) -> LocalBaskets:
+    rows, how = split_cells(cells, request.options.sep, request)
+    distinct, basket_of_row = merge_equal(list(ids))
+    if len(distinct) < len(ids) and request.options.layout is None:
+        raise request.ambiguous(
+            f"More than one line has the id {distinct[int(np.bincount(basket_of_row).argmax())]!r}.",
+            ("lines with one id make one basket", {"layout": "long"}),
+            ("each line is a basket", {"layout": "baskets"}),
+        )
+    if request.options.layout == "long":
+        entry_baskets = np.repeat(basket_of_row, rows.widths)
+        rows, ids = group(rows.values, entry_baskets, rows.codes, len(distinct)), distinct
+    return request.finish(rows, ", ".join(filter(None, [how, "an id on each line"])), ids)

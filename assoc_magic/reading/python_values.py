@@ -1,0 +1,112 @@
+"""Python lists to coded rows. Text and whole numbers never pass through a dict."""
+
+import operator
+from array import array
+from collections.abc import Collection, Sequence
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from ..errors import AssocError
+from ..runtime.jobs import checkpoint
+from ..runtime.kernels import Array
+from .cleaning import Recoding, clean_labels
+from .rows import Rows, batches, offsets_of, renumber, translate
+from .tokenizer import Dialect, tokenize
+
+_JOINED = Dialect(("\0",), quotes="", row_ends=b"\1")
+_FEW = 2000  # up to here a dict is as quick
+
+
+def rows_of_lists(lists: Sequence[Collection[Any]]) -> Rows:
+    """
+    >>> rows_of_lists([["tea", " jam"], [], ["jam", None]]).head(3)
+    [['tea', 'jam'], [], ['jam', None]]
+    """
+    widths = np.frombuffer(array("Q", list(map(len, lists))), np.int64)
+    offsets = offsets_of(widths)
+    coded = _code_text(lists, widths) if offsets[-1] > _FEW else None
+    if coded is None:
+        flat: list[Any] = reduce(operator.iadd, lists, [])
+        coded = code_values(flat)
+    return Rows(coded[0], offsets, coded[1])
+
+
+def code_values(values: list[Any]) -> Recoding:
+    """The distinct labels in a list, and the code of each of its values."""
+    return (_code_whole_numbers(values) if len(values) > _FEW else None) or _code_objects(values)
+
+
+def _code_text(lists: Sequence[Collection[Any]], widths: Array) -> Recoding | None:
+    pieces = []
+    try:
+        for batch in batches(lists, 5000):
+            checkpoint("Reading")
+            pieces.append("\1".join(map("\0".join, batch)).encode())
+    except (TypeError, UnicodeEncodeError):  # not all text
+        return None
+    data = b"\1".join(pieces)
+    del pieces
+    rows = tokenize(data, _JOINED)
+    # An item may hold one of the joining characters, or be a basket's lone blank, and then the
+    # rows do not come back as they went in.
+    return (rows.values, rows.codes) if np.array_equal(rows.widths, widths[widths > 0]) else None
+
+
+def _code_whole_numbers(values: list[Any]) -> Recoding | None:
+    if not isinstance(values[0], int | np.integer):
+        return None
+    try:
+        whole = np.frombuffer(array("Q", values), np.uint64)
+    except (TypeError, OverflowError):
+        return None
+    could_be_bool = np.flatnonzero(whole <= 1).tolist()
+    if bool in set(map(type, map(values.__getitem__, could_be_bool))):
+        return None
+    return code_integers(whole)
+
+
+def code_integers(whole: Array) -> Recoding:
+    low, high = (int(whole.min()), int(whole.max())) if len(whole) else (0, 0)
+    if high - low < min(4 * len(whole) + 1000, 2**31):
+        shifted = np.subtract(whole, low, dtype=whole.dtype if whole.itemsize == 8 else np.int64)
+        used, codes = renumber(shifted.astype(np.int32), high - low + 1)
+        return [low + step for step in used.tolist()] if low else used.tolist(), codes
+    import pandas as pd
+
+    codes, distinct = pd.factorize(whole)
+    return distinct.tolist(), codes.astype(np.int32)
+
+
+def _code_objects(values: list[Any]) -> Recoding:
+    # True, 1 and 1.0 are one key in a dict, so a bool's type joins its key.
+    typed = not set(map(type, values)).isdisjoint((bool, np.bool_))
+    keys = list(zip(map(type, values), values, strict=True)) if typed else values
+    code_of: dict[Any, int] = {}
+    try:
+        for batch in batches(keys, 500_000):
+            checkpoint("Reading")
+            code_of |= dict.fromkeys(batch, 0)
+    except TypeError:
+        odd = next((value for value in values if not _is_hashable(value)), None)
+        raise AssocError(
+            f"{odd!r:.60} cannot be an item: give a list of baskets, each a flat list of text "
+            "or numbers."
+        ) from None
+    code_of = dict(zip(code_of, range(len(code_of)), strict=True))
+    codes = np.empty(len(keys), np.int32)
+    for start in range(0, len(keys), 500_000):
+        checkpoint("Reading")
+        batch = keys[start : start + 500_000]
+        codes[start : start + len(batch)] = np.fromiter(map(code_of.__getitem__, batch), np.int32)
+    labels, new_codes = clean_labels([key[1] for key in code_of] if typed else list(code_of))
+    return labels, translate(codes, new_codes)
+
+
+def _is_hashable(value: object) -> bool:
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True

@@ -1,0 +1,110 @@
+"""Text to baskets: a cell body, or a text file once it is UTF-8."""
+
+import re
+
+from ..baskets import LocalBaskets
+from ..errors import AssocError
+from .grid import read_grid
+from .lists import pieces_recur
+from .literal import looks_like_literal, parse_literal
+from .objects import read_collection
+from .pasted import as_plain_text, unwrap
+from .prefixes import read_prefixed
+from .request import Request
+from .rows import Rows
+from .separators import ANY_SEPARATOR, canonical, choose_separator, head_of, split, split_how
+from .special_formats import is_arff, is_spmf, read_arff, read_spmf
+from .words import role
+
+_TITLE = re.compile(r"\s*[^\n\[\]{}()=,]*[^\d\s][:：][ \t]*(?=\n)")
+
+
+def read_text(data: bytes, request: Request, suffix: str = "") -> LocalBaskets:
+    head = head_of(data)
+    if is_arff(head):
+        return read_arff(data.decode(), request)
+    if is_spmf(head):
+        return read_spmf(data, request)
+    data = unwrap(data, request)
+    head = head_of(data).lstrip() or head_of(data.lstrip())
+    title = _TITLE.match(head)
+    if looks_like_literal(head[title.end() :] if title else head):
+        text = data.decode().replace("\r\n", "\n").replace("\r", "\n")
+        text = text.replace(title[0], "", 1) if title else text
+        sep = request.options.sep and canonical(request.options.sep)
+        return read_collection(parse_literal(text, sep), request, "lists in brackets")
+    data, outer, marked = as_plain_text(data, request)
+    if not (outer or request.named_columns or request.options.layout in ("onehot", "table")):
+        if (baskets := read_prefixed(data, request)) is not None:
+            return baskets
+    given = request.options.sep and canonical(request.options.sep)
+    outer = outer or _column_separator(data, given, request, suffix)
+    rows = split(data, outer)
+    if (lines := whole_lines(rows, request)) is not None:
+        return read_text(lines, request)
+    return read_grid(
+        rows,
+        request,
+        lambda baskets: _how(baskets, outer, request),
+        marked=marked,
+        spaced=outer == "space",
+        item_sep=given if given != canonical(outer) else None,
+    )
+
+
+def _column_separator(data: bytes, given: str | None, request: Request, suffix: str) -> str:
+    head = head_of(data)
+    if given:
+        # Under a header that another separator splits, --sep is for the items inside a cell.
+        top = head.lstrip().partition("\n")[0]
+        marks = [mark for mark in "\t;|," if mark in top and canonical(mark) != given]
+        named = bool(marks) and any(role(name.strip(' "')) for name in top.split(marks[0]))
+        return canonical(marks[0]) if named and (given not in top or given == "chars") else given
+    if suffix in (".tsv", ".tab") and "\t" in head:
+        return "tab"
+    sep = choose_separator(data, request)
+    if sep == "space" and suffix in (".csv", ".tsv"):  # one column, or words that are items
+        return (
+            sep if pieces_recur([",".join(line.split()) for line in {*head.split("\n")}]) else ","
+        )
+    return sep
+
+
+def whole_lines(rows: Rows, request: Request) -> bytes | None:
+    """The text inside, where each row is one cell that holds a whole line of it."""
+    if (
+        not len(rows)
+        or rows.offsets[1] > 64
+        or any(sum(map(bool, row)) > 1 for row in rows.head(3))
+    ):
+        return None
+    texts = rows.values[:200]
+    lists = sum(bool(ANY_SEPARATOR.search(text)) for text in texts)
+    if not lists or rows.sizes.max() > 1:
+        return None
+    if not pieces_recur(texts) and (request.options.sep or lists < len(texts) / 2):
+        return None
+    lines = (cell for row in rows.head(len(rows)) for cell in row if cell)
+    text = "\n".join(line.replace("\n", ",") for line in lines)
+    return text.encode() if '"' not in text or ANY_SEPARATOR.search(_unquoted(text)) else None
+
+
+def _unquoted(text: str) -> str:
+    return re.sub(r'"[^"]*"|\n', "", text)
+
+
+def _how(rows: Rows, sep: str, request: Request) -> str:
+    """How plain baskets were split, once it is clear that no list was cut in pieces."""
+    joined = "".join(rows.values)
+    if request.options.sep is None and ("[" in joined or "{" in joined):
+        for code, value in enumerate(rows.values):
+            opened = any(value.count(a) > value.count(b) for a, b in ("[]", "{}"))
+            if opened and rows.counts[code]:
+                raise AssocError(
+                    f"On {rows.place_of(code)}, {value[:40]!r} opens a bracket: put every basket "
+                    "in brackets, or none. If it is part of an item, quote it or give --sep."
+                )
+    if "\n" in joined:
+        code = next(code for code, value in enumerate(rows.values) if "\n" in value)
+        request.note(f"An item on {rows.place_of(code)} runs over several lines: check its quotes.")
+    return split_how(rows, sep, request)
