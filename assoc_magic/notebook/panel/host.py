@@ -1,0 +1,53 @@
+"""What a panel needs to know of the notebook around it: its cell, and its front end."""
+
+import atexit
+import sys
+from collections.abc import Callable
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+
+# How to close each open panel, with the cell and the run of it that made the panel.
+_open: dict[Callable[[], None], tuple[str | None, str | None]] = {}
+
+
+def in_terminal() -> bool:
+    return type(get_ipython()).__name__ == "TerminalInteractiveShell"
+
+
+def takes_updates_from_threads() -> bool:
+    return "google.colab" not in sys.modules
+
+
+def close_with_cell(close: Callable[[], None]) -> None:
+    """Call ``close`` when the running cell is run again or deleted, or Python exits."""
+    cell, run, _ = _request()
+    _open[close] = cell, run
+    shell: Any = get_ipython()
+    if cell and _close_replaced not in shell.events.callbacks["pre_run_cell"]:
+        shell.events.register("pre_run_cell", _close_replaced)
+
+
+def forget(close: Callable[[], None]) -> None:
+    _open.pop(close, None)
+
+
+def _request() -> tuple[str | None, str | None, list[str]]:
+    """The running cell's id, the id of this run, and the cells deleted since the last one."""
+    request = getattr(get_ipython(), "parent_header", None) or {}
+    metadata = request.get("metadata") or {}
+    cell = metadata.get("cellId") or metadata.get("colab", {}).get("cell_id")
+    return cell, request.get("header", {}).get("msg_id"), metadata.get("deletedCells") or []
+
+
+def _close_replaced(info: object = None) -> None:
+    cell, run, deleted = _request()
+    for close, (own_cell, own_run) in list(_open.items()):
+        if own_cell and (own_cell in deleted or (own_cell == cell and own_run != run)):
+            close()
+
+
+@atexit.register
+def _close_all() -> None:
+    for close in list(_open):
+        close()

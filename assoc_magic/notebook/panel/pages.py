@@ -1,0 +1,116 @@
+"""The panel's tables and steps, a page at a time. Only the rows on show become Python objects."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ...analysis import Analysis
+from ...measures import STANDARD
+from ...mining.itemsets import Itemsets
+from ...mining.ordering import Key, first_rows, reading_rank
+from ...rules.ruleset import Rules
+from ...runtime.kernels import Array
+from ...views.advice import advice
+from ...views.markup import Html, html_table, tag
+from ...views.tables import HEADLINE_MEASURES, WEAK_LEGEND, Table, itemset_rows, rule_rows
+from .item_search import ItemSearch
+from .state import Page, View
+
+if TYPE_CHECKING:
+    from ...views.explain import Step
+
+ITEMSET_SORTS = ("count", "length")
+
+
+def message_page(*sentences: str) -> Page:
+    return Page(tag("div", *(tag("p", sentence) for sentence in sentences), classes="am-empty"))
+
+
+def rules_page(analysis: Analysis, view: View, items: ItemSearch, size: int) -> Page:
+    rules = analysis.rules
+    if not len(rules):
+        return message_page("No rules at these settings.", *advice(analysis))
+    if terms := items.terms(view.search):
+        rules = rules.take(_holding(rules.itemsets, terms)[rules.whole])
+    if not len(rules):
+        return message_page(f"No rule has an item that matches {view.search.strip()!r}.")
+    window = _Window(len(rules), view.page, size)
+    order = rules.top(analysis.labels, analysis.sort, window.stop, view.reverse)
+    shown = rules.take(order[window.start :])
+    measures = [*HEADLINE_MEASURES, analysis.sort, *analysis.measures[len(STANDARD) :]]
+    table = _grid(rule_rows(shown, analysis.labels, list(dict.fromkeys(measures))), 2, "am-rules")
+    if shown.weak().any():
+        table = tag("div", table, tag("p", WEAK_LEGEND, classes="am-muted"))
+    chosen_row = None if view.chosen is None else find_rule(shown, view.chosen)
+    return Page(table, window.number, window.last, window.position, shown, chosen_row)
+
+
+def itemsets_page(analysis: Analysis, view: View, items: ItemSearch, size: int) -> Page:
+    itemsets = analysis.itemsets
+    if not len(itemsets):
+        return message_page("No itemsets at these settings.", *advice(analysis))
+    rows = np.flatnonzero(_holding(itemsets, items.terms(view.search)))
+    if not len(rows):
+        return message_page(f"No itemset has an item that matches {view.search.strip()!r}.")
+    sign = 1 if view.reverse else -1
+    first = itemsets.counts if view.itemset_sort == "count" else itemsets.lengths
+    keys: list[Key] = [
+        lambda rows: sign * first[rows],
+        lambda rows: -itemsets.counts[rows],
+        lambda rows: itemsets.lengths[rows],
+        lambda rows: reading_rank(itemsets, rows, analysis.labels),
+    ]
+    window = _Window(len(rows), view.page, size)
+    shown = itemsets.take(first_rows(keys, rows, window.stop)[window.start :])
+    table = _grid(itemset_rows(shown, analysis.labels, analysis.n_baskets), 1, "am-itemsets")
+    return Page(table, window.number, window.last, window.position)
+
+
+def step_page(steps: Sequence["Step"], wanted: int) -> Page:
+    number = min(wanted, len(steps) - 1)
+    position = f"Step {number + 1:,} of {len(steps):,}"
+    title = tag("p", steps[number].title, classes="am-title")
+    step = tag("div", title, steps[number].html(), classes="am-one-step")
+    return Page(step, number, len(steps) - 1, position)
+
+
+def find_rule(rules: Rules, rule: Rules) -> int | None:
+    """The row of one rule, which may come from another run on the same baskets."""
+    found, wanted = rules.counts, rule.counts
+    alike = (found.ab == wanted.ab[0]) & (found.a == wanted.a[0]) & (found.b == wanted.b[0])
+    rows = np.flatnonzero(alike)
+    for sides, (side,) in ((rules.left, rule.left), (rules.right, rule.right)):
+        codes, candidates = rule.itemsets[side], rules.itemsets.take(sides[rows])
+        held = np.isin(candidates.codes, codes)
+        n_held = np.add.reduceat(held, candidates.offsets[:-1], dtype=np.int64)
+        rows = rows[(n_held == len(codes)) & (candidates.lengths == len(codes))]
+    return int(rows[0]) if len(rows) else None
+
+
+class _Window:
+    """The rows of one page."""
+
+    def __init__(self, total: int, wanted: int, size: int) -> None:
+        self.last = (total - 1) // size
+        self.number = min(wanted, self.last)
+        self.start = self.number * size
+        self.stop = min(self.start + size, total)
+        self.position = f"{self.start + 1:,}–{self.stop:,} of {total:,}"
+
+
+def _holding(itemsets: Itemsets, terms: list[Array]) -> Array:
+    mask = np.ones(len(itemsets), bool)
+    for term in terms:
+        mask &= itemsets.members(term) > 0
+    return mask
+
+
+def _grid(table: Table, n_text: int, classes: str) -> Html:
+    """Rows of one height, so that nothing jumps and each lines up with its radio button."""
+    header, rows = table
+    clamped = [
+        [*(tag("div", cell, classes="am-clamp") for cell in row[:n_text]), *row[n_text:]]
+        for row in rows
+    ]
+    return tag("div", html_table(header, clamped, n_text), classes=f"am-grid {classes}")

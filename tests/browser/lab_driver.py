@@ -1,0 +1,223 @@
+"""A real JupyterLab on loopback, driven through chromium. The tests and the benchmark share it."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from importlib.util import find_spec
+from itertools import count
+from pathlib import Path
+
+_CHROMIUM_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+_SETTINGS = {
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "notebook-extension/tracker": {"windowingMode": "none"},
+}
+_START_SECONDS = 90
+
+
+def chromium():
+    return shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+def missing():
+    """Why no browser can be driven here, or None."""
+    for module in ("playwright", "jupyterlab"):
+        if find_spec(module) is None:
+            return f"{module} is not installed"
+    return None if chromium() else "chromium is not on PATH"
+
+
+@contextmanager
+def running_lab(folder):
+    """A ``Lab`` that keeps everything in this folder. Its kernel is the running Python."""
+    from playwright.sync_api import sync_playwright
+
+    with _server(Path(folder)) as (url, token), sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium(), args=_CHROMIUM_FLAGS)
+        try:
+            yield Lab(Path(folder, "work"), url, token, browser)
+        finally:
+            browser.close()
+
+
+def _write_json(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(content), encoding="utf-8")
+
+
+@contextmanager
+def _server(folder):
+    argv = [sys.executable, "-m", "ipykernel_launcher", "-f", "{connection_file}"]
+    kernel = {"argv": argv, "display_name": "Python", "language": "python"}
+    _write_json(folder / "data/kernels/driven/kernel.json", kernel)
+    for name, settings in _SETTINGS.items():
+        _write_json(folder / f"settings/@jupyterlab/{name}.jupyterlab-settings", settings)
+    (folder / "work").mkdir(exist_ok=True)
+    token = secrets.token_hex(16)
+    homes = {
+        "JUPYTER_CONFIG_DIR": "config",
+        "JUPYTER_DATA_DIR": "data",
+        "JUPYTER_RUNTIME_DIR": "runtime",
+        "JUPYTERLAB_SETTINGS_DIR": "settings",
+        "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
+        "IPYTHONDIR": "ipython",
+    }
+    environment = os.environ | {name: str(folder / home) for name, home in homes.items()}
+    command = [
+        *(
+            sys.executable,
+            "-m",
+            "jupyterlab",
+            "--no-browser",
+            "--allow-root",
+            "--expose-app-in-browser",
+        ),
+        *("--ip=127.0.0.1", "--port=0", f"--ServerApp.root_dir={folder / 'work'}"),
+        "--LabApp.extension_manager=readonly",
+        "--LabApp.news_url=",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    ]
+    log_path = folder / "server.log"
+    with log_path.open("w") as log:
+        server = subprocess.Popen(
+            command, env=environment | {"JUPYTER_TOKEN": token}, stdout=log, stderr=log
+        )
+    try:
+        deadline = time.monotonic() + _START_SECONDS
+        while "is running at" not in log_path.read_text():
+            if server.poll() is not None or time.monotonic() > deadline:
+                raise RuntimeError(f"JupyterLab did not start:\n{log_path.read_text()}")
+            time.sleep(0.1)
+        (record,) = (folder / "runtime").glob("jpserver-*.json")
+        yield f"http://127.0.0.1:{json.loads(record.read_text())['port']}", token
+    finally:
+        server.terminate()
+        try:
+            server.wait(20)
+        except subprocess.TimeoutExpired:
+            server.kill()
+
+
+class Lab:
+    def __init__(self, folder, url, token, browser):
+        self.folder, self._url, self._token, self._browser = folder, url, token, browser
+        self._numbers = count()
+
+    def notebook(self, width=1280, height=1400):
+        """A new notebook, with its own page and kernel."""
+        name = f"notebook-{next(self._numbers)}.ipynb"
+        metadata = {"kernelspec": {"name": "driven", "display_name": "Python"}}
+        content = {"cells": [], "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+        _write_json(self.folder / name, content)
+        page = self._browser.new_page(viewport={"width": width, "height": height})
+        page.set_default_timeout(120_000)  # the first run compiles the engine
+        page.goto(f"{self._url}/lab/workspaces/{name[:-6]}/tree/{name}?token={self._token}")
+        return Notebook(page, self.folder / name)
+
+
+class Notebook:
+    def __init__(self, page, path):
+        self.page, self.path = page, path
+        self.errors = []
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
+            " === 'idle'"
+        )
+        page.evaluate("jupyterapp.shell.collapseLeft()")
+
+    def command(self, name, **arguments):
+        self.page.evaluate(
+            "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }",
+            [name, arguments],
+        )
+
+    def run(self, source, index=None):
+        """Run a new last cell, or an old one with this source, and give its locator."""
+        index = self.page.evaluate(
+            """([source, index]) => {
+                const notebook = jupyterapp.shell.currentWidget.content
+                const cells = notebook.model.sharedModel
+                index ??= notebook.widgets.length
+                if (index === notebook.widgets.length) cells.addCell({cell_type: 'code'})
+                cells.getCell(index).setSource(source)
+                notebook.activeCellIndex = index
+                notebook.deselectAll()
+                return index
+            }""",
+            [source, index],
+        )
+        self.command("notebook:run-cell")
+        return self.page.locator(".jp-Notebook .jp-Cell").nth(index)
+
+    def printed(self, source):
+        """What some code prints, without a cell for it."""
+        return self.page.evaluate(
+            """async code => {
+                const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel
+                const future = kernel.requestExecute({code, store_history: false})
+                let text = ''
+                future.onIOPub = message => { text += message.content.text ?? '' }
+                const {content} = await future.done
+                if (content.status !== 'ok') throw Error(`${content.ename}: ${content.evalue}`)
+                return text.trim()
+            }""",
+            source,
+        )
+
+    def close(self):
+        self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+        self.page.close()
+
+
+class LivePanel:
+    """The panel in a cell's output, as a user sees it."""
+
+    def __init__(self, cell):
+        self.cell, self.page, self.root = cell, cell.page, cell.locator(".am-panel")
+        self.settle()
+
+    def part(self, selector):
+        return self.root.locator(selector)
+
+    def handle(self, threshold):
+        return self.part(f".am-{threshold} :is(.noUi-handle, .ui-slider-handle)")
+
+    def type(self, option, text):
+        field = self.part(f".am-{option} input[type=text]")
+        field.fill(text)
+        field.press("Enter")
+
+    def open(self, tab):
+        self.part(".am-tabs button").filter(has_text=tab).click()
+        self.settle()
+
+    def settle(self):
+        """Wait until the panel has not been marked as updating, nor changed, for a while."""
+        self.part(".am-status").wait_for()
+        self.root.evaluate(
+            """root => new Promise((done, fail) => {
+                let timer
+                const finish = () => { observer.disconnect(); done() }
+                const arm = () => {
+                    clearTimeout(timer)
+                    if (!root.querySelector('.am-busy')) timer = setTimeout(finish, 400)
+                }
+                const observer = new MutationObserver(arm)
+                observer.observe(root, {subtree: true, childList: true, attributes: true})
+                setTimeout(() => fail(Error('the panel is still updating')), 120000)
+                arm()
+            })"""
+        )
