@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..baskets import STEPS_PER_ENTRY, LocalBaskets
+from ..baskets import LocalBaskets, steps_for
 from ..runtime.jobs import checkpoint
 from ..runtime.kernels import Array, Kernel
 from .database import build_database
@@ -28,7 +28,6 @@ from .itemsets import Itemsets
 
 ROOT = 0
 _NO_TALLY = -1  # no item's tally equals this, so none is set aside as a perfect extension
-_TYPED_ENTRIES = 30_000  # up to here, no tree is worth a compile
 
 
 class FpTree:
@@ -38,13 +37,13 @@ class FpTree:
         self._order, self._size, self._tips = order, size, base.tip
         self.min_count = min_count
         self._forest = headers, nodes = forest = new_forest(len(order) + 2, size + 2)
-        n_seen = _tally.sized(_steps(size))(base, size, forest)
+        n_seen = _tally.sized(steps_for(size))(base, size, forest)
         by_rank = np.argsort(headers.item[:n_seen])
         ranks, tallies = headers.item[by_rank], headers.count[by_rank]
         kept = tallies >= min_count
         n_entries = int(kept.sum())
         headers.item[:n_entries], headers.count[:n_entries] = ranks[kept], tallies[kept]
-        _insert.sized(_steps(size))(base, size, forest, n_entries)
+        _insert.sized(steps_for(size))(base, size, forest, n_entries)
 
         #: Every item of the paths with its count, in order, and those that made the header table.
         self.tallies = dict(zip(order[ranks].tolist(), tallies.tolist(), strict=True))
@@ -119,7 +118,7 @@ class FpTree:
         n_paths = int(self._first_node[entry + 1] - self._first_node[entry])
         room = min(n_paths * entry, self._size)
         base = new_pattern_base(len(self._order), n_paths, room)
-        return base, _climb.sized(_steps(room))(self._forest, entry, base)
+        return base, _climb.sized(steps_for(room))(self._forest, entry, base)
 
 
 @dataclass(frozen=True)
@@ -151,10 +150,6 @@ def growths(tree: FpTree, suffix: tuple[int, ...], max_len: int | None) -> Itera
     if growth.grows:
         for code in reversed(growth.tree.header):
             yield from growths(growth.tree, (code, *suffix), max_len)
-
-
-def _steps(n_entries: int) -> int:
-    return n_entries * (STEPS_PER_ENTRY if n_entries > _TYPED_ENTRIES else 1)
 
 
 @Kernel

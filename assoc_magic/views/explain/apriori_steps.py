@@ -108,6 +108,10 @@ def _totals(lesson: Lesson, levels: list[LevelTrace], n_worked: int) -> Iterator
     yield Table(["level", "candidates", "pruned", "counted", "frequent"], rows, n_text=1)
     if n_worked < len(levels):
         yield left_out(f"Left out: the working of each level after level {n_worked + 1}.")
+    if lesson.complete and len(lesson.order) > _LATTICE_ITEMS:
+        yield left_out(
+            f"Left out: the lattice, which is for up to {_LATTICE_ITEMS} frequent items."
+        )
     if any(level.n_pruned is None for level in levels):
         yield left_out("A dash marks a level with too many candidates to prune again quickly.")
 

@@ -2,7 +2,7 @@
 
 import textwrap
 from base64 import b64encode
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -17,12 +17,14 @@ if TYPE_CHECKING:
 _STYLE = """
 .am.am .am-step{font-size:14px;font-weight:600;margin:1.3em 0 .3em;padding-top:.5em;
  border-top:2px solid var(--am-line)}
-.am.am .am-step:first-of-type{margin-top:.2em}
-.am .am-steps p{max-width:52em}
+.am.am .am-steps .am-title{font-size:16px}
+.am .am-steps p:not(.am-step){max-width:60em}
+.am .am-steps img{margin:.4em 0}
 .am.am .am-steps table{margin:.4em 0 .7em}
 .am.am .am-steps td{overflow-wrap:break-word}
 .am .am-kept{color:var(--am-accent);font-weight:600}
 .am .am-out{opacity:.66}
+.am .am-unbroken{white-space:nowrap}
 """.replace("\n", "")
 _TERMINAL_WIDTH = 100
 
@@ -30,9 +32,13 @@ _TERMINAL_WIDTH = 100
 class Kept(str):
     """A table cell that stands out."""
 
+    classes = "am-kept"
+
 
 class Out(str):
     """A table cell that fades."""
+
+    classes = "am-out"
 
 
 @dataclass(frozen=True)
@@ -66,14 +72,16 @@ class Table:
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
     n_text: int = 99  # the columns after these hold numbers
+    unbroken: Sequence[str] = ("count", "lift")  # the columns that never wrap
 
     def html(self) -> Html:
-        def styled(cell: str) -> Html:
-            if isinstance(cell, Kept | Out):
-                return tag("span", cell, classes="am-kept" if isinstance(cell, Kept) else "am-out")
-            return html(cell)
+        rows = [list(map(self._styled, self.header, row)) for row in self.rows]
+        return html_table(self.header, rows, self.n_text)
 
-        return html_table(self.header, [list(map(styled, row)) for row in self.rows], self.n_text)
+    def _styled(self, column: str, cell: str) -> Html:
+        classes = [cell.classes] if isinstance(cell, Kept | Out) else []
+        classes += ["am-unbroken"] if column in self.unbroken else []
+        return tag("span", cell, classes=" ".join(classes)) if classes else html(cell)
 
     def text(self) -> str:
         return "\n" + textwrap.indent(text_table(self.header, self.rows, self.n_text), "  ") + "\n"
@@ -181,13 +189,12 @@ class Explanation(Document):
     """An algorithm's steps. It displays as tables and pictures, and prints as text."""
 
     def __init__(self, introduction: Sequence[Block], steps: Sequence[Step]) -> None:
-        self._introduction, self.steps = introduction, steps
+        self._content = list(introduction)
+        for number, step in enumerate(steps, 1):
+            self._content += [Heading(f"{number}. {step.title}"), *step.blocks]
 
-    def _blocks(self) -> Iterator[Block]:
-        yield from self._introduction
-        for number, step in enumerate(self.steps, 1):
-            yield Heading(f"{number}. {step.title}")
-            yield from step.blocks
+    def _blocks(self) -> list[Block]:
+        return self._content
 
 
 def as_html(blocks: Iterable[Block]) -> Html:

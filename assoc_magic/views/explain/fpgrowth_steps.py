@@ -65,16 +65,16 @@ def _insertion(lesson: Lesson, row: int) -> Iterator[Block]:
     weight = int(baskets.weights[row])
     tree = FpTree.of_baskets(baskets, lesson.order, 1, row + 1)
     outline = Outline(tree)
-    yield Text(f"The basket is {notation.names(lesson.basket(row))}.")
+    yield Text(f"Basket {lesson.basket_ids[row]} holds: {notation.names(lesson.basket(row))}.")
     if path:
         n_shared = sum(count > weight for count in tree.counts_along(path))
-        shared, new = notation.names(path[:n_shared]), notation.names(path[n_shared:])
-        words = [f"Filtered and reordered, it is {notation.names(path)}."]
+        shared, new = notation.set(path[:n_shared]), notation.set(path[n_shared:])
+        words = [f"Filtered and reordered, it is {notation.set(path)}."]
         if n_shared:
-            words.append(f"The tree has the path {shared} already: add {weight:,} along it.")
+            words.append(f"The path {shared} is there already, so add {weight:,} along it.")
         if path[n_shared:]:
             where = notation.name(path[n_shared - 1]) if n_shared else "the root"
-            words.append(f"Start a new branch under {where}, with a count of {weight:,}: {new}.")
+            words.append(f"Under {where}, start the new branch {new}, with a count of {weight:,}.")
         yield Text(" ".join(words))
     else:
         yield Text("It holds no frequent item, so the tree stays as it is.")
@@ -93,8 +93,8 @@ def _insertion(lesson: Lesson, row: int) -> Iterator[Block]:
 def _whole_tree(lesson: Lesson, n_worked: int) -> Iterator[Block]:
     yield Text(
         "Insert each basket as a path from the root. Baskets that start alike share nodes, and a "
-        "node counts the baskets that pass through it. The node links join each item in the header "
-        f"table to all its nodes. This tree has {counted(lesson.tree.n_nodes, 'node')}."
+        "node counts the baskets that pass through it. Node links (dashed) join each item of the "
+        f"header table to all its nodes. This tree has {counted(lesson.tree.n_nodes, 'node')}."
     )
     yield tree_drawing(lesson.tree, lesson.notation)
     yield Text("Now mine it, an item at a time, from the bottom of the header table up.")
@@ -152,7 +152,7 @@ def _pattern_base(lesson: Lesson, growth: Growth) -> Iterator[Block]:
     most = 40 if lesson.complete else SAMPLE_ROWS
     rare = {code: n for code, n in tree.tallies.items() if code not in tree.header}
     words = [
-        f"Add up each item's count in these paths. Frequent: {notation.tallies(tree.header, most)}."
+        f"Add up each item's count over the paths. Frequent: {notation.tallies(tree.header, most)}."
     ]
     if rare:
         words.append(f"Dropped, below {lesson.min_count:,}: {notation.tallies(rare, most)}.")

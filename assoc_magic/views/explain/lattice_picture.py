@@ -21,14 +21,18 @@ _ROW_GAP, _COLUMN_GAP, _SWATCH = 30, 4, 18
 
 
 def draw_lattice(lattice: Lattice, labels: Labels) -> Sheet:
-    lettering = Lettering([labels.names[code] for code in lattice.items], width=32)
+    lettering = Lettering([labels.names[code] for code in lattice.items], width=16)
     ruler = Ruler(lettering)
     names = {code: lettering.label(labels.names[code]) for code in lattice.items}
     letters = dict(zip(names, ascii_uppercase, strict=False))
     spellings: list[Callable[[Codes], str]] = [
         lambda codes: ",".join(map(names.__getitem__, codes)),
         lambda codes: "\n".join(map(names.__getitem__, codes)),
-        lambda codes: "".join(map(letters.__getitem__, codes)),
+        lambda codes: (
+            f"{letters[codes[0]]} = {names[codes[0]]}"
+            if len(codes) == 1
+            else "".join(map(letters.__getitem__, codes))
+        ),
     ]
     for spell in spellings:
         texts = [[_label(lattice, codes, spell) for codes in row] for row in lattice.rows]
@@ -36,12 +40,11 @@ def draw_lattice(lattice: Lattice, labels: Labels) -> Sheet:
         width = max(len(row) * (w + _COLUMN_GAP) for row, w in zip(texts, widths, strict=True))
         if width <= PAGE_WIDTH:
             break
-    key = [f"{letters[code]} = {names[code]}" for code in names] if spell is spellings[-1] else []
     legend_width = sum(_SWATCH + ruler.width(fate.value) + 10 for fate in Fate)
     width = max(width, legend_width)
     heights = [max(map(ruler.height, row)) for row in texts]
     bottom = sum(heights) + _ROW_GAP * (len(heights) - 1)
-    sheet = Sheet(width, bottom + 30 + LINE_HEIGHT * len(key), lettering)
+    sheet = Sheet(width, bottom + 30, lettering)
 
     tops: dict[Codes, Point] = {}
     bottoms: dict[Codes, Point] = {}
@@ -64,8 +67,6 @@ def draw_lattice(lattice: Lattice, labels: Labels) -> Sheet:
         sheet.lines(edges, colour, 0.7)
 
     x, y = (width - legend_width) / 2, bottom + 20
-    for line, entry in enumerate(key):
-        sheet.text((x, y + 16 + LINE_HEIGHT * line), entry, align="left")
     for fate, look in _LOOKS.items():
         sheet.box((x + _SWATCH / 2, y), _SWATCH, LINE_HEIGHT, look)
         sheet.text((x + _SWATCH + 4, y), fate.value, align="left")

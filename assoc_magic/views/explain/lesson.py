@@ -95,6 +95,14 @@ class Lesson:
     def basket_room(self) -> Room:
         return Room(FEW_BASKETS if len(self.local.weights) <= FEW_BASKETS else SAMPLE_ROWS + 2)
 
+    @cached_property
+    def basket_ids(self) -> list[str]:
+        """The user's own ids of the baskets that are shown, or else numbers from 1."""
+        n_shown = self.basket_room(len(self.local.weights))
+        if self.local.ids is None:
+            return [str(row + 1) for row in range(n_shown)]
+        return list(map(str, self.local.ids_of(np.arange(n_shown))))
+
     def basket(self, row: int) -> list[int]:
         return Itemsets(self.local.offsets, self.local.codes, self.local.weights)[row]
 
@@ -143,7 +151,7 @@ class Lesson:
         shown = range(self.basket_room(len(weights)))
         most = 40 if len(shown) == len(weights) else SAMPLE_ROWS
         columns = {
-            "basket": [str(row + 1) for row in shown],
+            "basket": self.basket_ids,
             "items": [notation.names(self.basket(row), most) for row in shown],
         }
         if reordered:

@@ -23,8 +23,10 @@ class Notation:
     def names(self, codes: Sequence[int], most: int = _LONGEST_LIST) -> str:
         return listed([self.name(code) for code in codes[:most]], len(codes))
 
-    def set(self, codes: Iterable[int]) -> str:
-        return "{" + self.comma.join(map(self.name, codes)) + "}"
+    def set(self, codes: Sequence[int]) -> str:
+        names = [self.name(code) for code in codes[:_LONGEST_LIST]]
+        rest = f" and {len(codes) - len(names):,} more" if len(codes) > len(names) else ""
+        return "{" + self.comma.join(names) + rest + "}"
 
     def tally(self, code: int, count: int) -> str:
         return f"{self.name(code)}:{count}"
@@ -32,7 +34,7 @@ class Notation:
     def tallies(self, counts: dict[int, int], most: int = _LONGEST_LIST) -> str:
         return listed([self.tally(*pair) for pair in list(counts.items())[:most]], len(counts))
 
-    def counted_set(self, codes: Iterable[int], count: int) -> str:
+    def counted_set(self, codes: Sequence[int], count: int) -> str:
         return f"{self.set(codes)}:{count}"
 
 

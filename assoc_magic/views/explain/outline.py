@@ -12,7 +12,7 @@ from .notation import Notation
 # A tree within these sizes is shown whole.
 _WHOLE_LEAVES, _WHOLE_ITEMS, _WHOLE_PRINTED_NODES = 30, 30, 400
 # The top of a larger one keeps within these.
-_TOP_LEAVES, _TOP_ITEMS = 9, 10
+_TOP_LEAVES, _TOP_ITEMS = 8, 8
 
 
 @dataclass(eq=False)
@@ -82,7 +82,7 @@ class Outline:
         return (
             f"Only the top of the tree is shown: the {self.n_nodes:,} with the highest counts of "
             f"its {counted(self.tree.n_nodes, 'node')}, and {len(self.header):,} of its "
-            f"{counted(len(self.tree.header), 'item')}. A +3 marks three children left out."
+            f"{counted(len(self.tree.header), 'item')}. A “+3 more” counts children left out."
         )
 
     def indented(self, notation: Notation) -> str:
@@ -110,4 +110,4 @@ class Outline:
 
 def _label(branch: Branch, notation: Notation) -> str:
     label = notation.tally(branch.path[-1], branch.count) if branch.path else "root"
-    return f"{label} +{branch.n_hidden}" if branch.n_hidden else label
+    return f"{label} +{branch.n_hidden:,} more" if branch.n_hidden else label

@@ -18,6 +18,7 @@ from .lesson import SAMPLE_PARTS, Lesson
 from .notation import listed
 
 _FEW_SPLITS = 400
+_WIDEST_ITEMSET = 24
 _LONGEST_SAMPLE = 4  # an itemset of four has 14 splits
 
 _TARGETS = {
@@ -107,13 +108,17 @@ def _rules(lesson: Lesson) -> Iterator[Block]:
             key=lambda split: (-len(split.left), sorted(map(place.__getitem__, split.left)))
         )
         for k, split in enumerate(splits):
-            rows.append(["" if k else lesson.notation.set(place), *_arithmetic(lesson, split)])
-    yield Table(["itemset", "confidence", "lift", "outcome"], rows)
+            rows.append(
+                ["" if k else lesson.notation.set(list(place)), *_arithmetic(lesson, split)]
+            )
+    # With long names the first column would squeeze the arithmetic, which repeats them anyway.
+    first = int(max(len(row[0]) for row in rows) > _WIDEST_ITEMSET)
+    yield Table(["itemset", "confidence", "lift", "outcome"][first:], [row[first:] for row in rows])
     if len(rows) < n_splits:
         which = f"behind the best short rules by {analysis.sort}" if rules else "that are commonest"
         yield left_out(
             f"Left out: {n_splits - len(rows):,} of the {n_splits:,} splits. "
-            f"These are those of the itemsets {which}."
+            f"Those shown are of the itemsets {which}."
         )
     if rules is None:
         yield left_out(refusal)

@@ -18,24 +18,23 @@ Path = tuple[int, ...]
 
 _TOUCHED = Look("#b06400", MARK, "white")
 _ROOT = Look(WASH, INK, INK)
-_ROW_GAP, _COLUMN_GAP, _TABLE_GAP = 19, 16, 18
+_ROW_GAP, _COLUMN_GAP, _TABLE_GAP = 19, 18, 14
 
 
 class _Layout:
     """Where each node of an outline goes, given the way to label nodes."""
 
     def __init__(self, outline: Outline, label: Callable[[int, int], str], ruler: Ruler) -> None:
-        self.label = label
+        self._label = label
         branches = list(outline.root.walk())
-        labels = {b.path: label(b.path[-1], b.count) if b.path else "root" for b in branches}
+        labels = {branch.path: self.text(branch) for branch in branches}
         self.width = {path: ruler.width(text) for path, text in labels.items()}
         self.node_height = max(map(ruler.height, labels.values()))
         self.row = {code: row for row, code in enumerate(outline.header, 1)}
         self.x: dict[Path, float] = {}
         span: dict[Path, float] = {}
         for branch in reversed(branches):
-            mark = 2 * ruler.width(_mark(branch)) - 4 * PADDING if branch.n_hidden else 0
-            own = self.width[branch.path] + max(_COLUMN_GAP, mark + 2 * PADDING)
+            own = self.width[branch.path] + _COLUMN_GAP
             span[branch.path] = max(own, sum(span[child.path] for child in branch.children))
         start = dict.fromkeys(labels, 0.0)
         for branch in branches:
@@ -45,6 +44,10 @@ class _Layout:
                 start[child.path] = x
                 x += span[child.path]
         self.tree_width = span[()]
+
+    def text(self, branch: Branch) -> str:
+        text = self._label(branch.path[-1], branch.count) if branch.path else "root"
+        return f"{text}\n+{branch.n_hidden:,} more" if branch.n_hidden else text
 
     def y(self, row: int) -> float:
         return row * (self.node_height + _ROW_GAP) + self.node_height / 2
@@ -109,18 +112,10 @@ def _fitting_layout(outline: Outline, names: dict[int, str], ruler: Ruler, room:
 def _draw_node(sheet: Sheet, layout: _Layout, left: float, branch: Branch, touched: Path) -> None:
     path, half = branch.path, layout.node_height / 2
     x, y = left + layout.x[path], layout.y(layout.row_of(path))
-    if branch.n_hidden:
-        sheet.text((x + layout.width[path] / 2 + 2, y - 7), _mark(branch), align="left")
+    look = _ROOT if not path else _TOUCHED if touched[: len(path)] == path else FILLED
+    sheet.box((x, y), layout.width[path], 2 * half, look, layout.text(branch))
     if not path:
-        sheet.box((x, y), layout.width[path], 2 * half, _ROOT, "root")
         return
-    is_touched = touched[: len(path)] == path
-    look = _TOUCHED if is_touched else FILLED
-    sheet.box((x, y), layout.width[path], 2 * half, look, layout.label(path[-1], branch.count))
     above = layout.row_of(path[:-1])
     start = (left + layout.x[path[:-1]], layout.y(above) + half)
     sheet.lines([[start, (x, layout.y(above + 1) - half), (x, y - half)]], look.edge, 1.3)
-
-
-def _mark(branch: Branch) -> str:
-    return f"+{branch.n_hidden}"
