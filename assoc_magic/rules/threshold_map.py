@@ -85,7 +85,7 @@ class ThresholdMap:
         self.itemsets_from = math.inf
         self._regions: list[_Region] = []
         self._grid: tuple[Array, Array] | None = None
-        self._explored_from = math.inf
+        self._explore_below = math.inf  # exploring again helps only from a lower support
         self.add(analysis)
 
     @property
@@ -132,7 +132,7 @@ class ThresholdMap:
     def explore(self, analysis: "Analysis") -> None:
         """Mine towards lower thresholds, as far as a small budget goes. Spark gets no new jobs."""
         self.add(analysis)
-        if self._explored_from <= self.lowest_count:
+        if analysis.min_count >= self._explore_below:
             return
         baskets, options = analysis.baskets, analysis.options
         typed = isinstance(baskets, LocalBaskets) and len(baskets.codes) < _TYPED_ENTRIES
@@ -155,7 +155,14 @@ class ThresholdMap:
                     ladder.pop(0)
             if not ladder or time.monotonic() > deadline:
                 break
-        self._explored_from = self.lowest_count
+        out_of_time = time.monotonic() > deadline
+        self._explore_below = analysis.min_count if out_of_time else self.lowest_count
+
+    def crop(self, keep: int) -> None:
+        """Drop most of the columns in which nothing is mined, but not the count ``keep``."""
+        first = min([keep, *(region.count for region in self._regions)])
+        margin = (max(self.highest_count / first, 1.2)) ** 0.15
+        self.lowest_count, self._grid = max(self.lowest_count, int(first / margin)), None
 
     def _descent(self, analysis: "Analysis", limit: int) -> Iterator[tuple[int, Itemsets]]:
         """The frequent itemsets at falling supports, until they pass the limit."""

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from ...analysis import Analysis
+    from ...rules.threshold_map import ThresholdMap
 
 # Each kind is the function of that name in this module, with its height in inches.
 _HOMES = {
@@ -53,12 +54,17 @@ def plot(analysis: "Analysis", kind: str, ax: "Axes | None" = None) -> "Axes":
 
 @job()
 def plot_picture(
-    analysis: "Analysis", kind: str, width: float = 880, height: float = 480
+    analysis: "Analysis",
+    kind: str,
+    width: float = 880,
+    height: float = 480,
+    threshold_map: "ThresholdMap | None" = None,
 ) -> Picture:
-    """One kind of plot, of this size in CSS pixels."""
+    """One kind of plot, of this size in CSS pixels. Given a map, ``thresholds`` mines nothing."""
     _check(kind)
     figure = new_figure(width / PIXELS_PER_INCH, height / PIXELS_PER_INCH)
-    return picture(figure, _draw(_filling(figure, INK), analysis, kind).key)
+    extras = [threshold_map] if kind == "thresholds" else []
+    return picture(figure, _draw(_filling(figure, INK), analysis, kind, *extras).key)
 
 
 @job()
@@ -83,6 +89,6 @@ def _filling(figure: "Figure", ink: str) -> Chart:
     return Chart(figure.add_subplot(), ink)
 
 
-def _draw(chart: Chart, analysis: "Analysis", kind: str) -> Chart:
-    getattr(import_module(f".{_HOMES[kind][0]}", __name__), kind)(chart, analysis)
+def _draw(chart: Chart, analysis: "Analysis", kind: str, *extras: object) -> Chart:
+    getattr(import_module(f".{_HOMES[kind][0]}", __name__), kind)(chart, analysis, *extras)
     return chart

@@ -25,6 +25,8 @@ ACCENT = "#3987c9"  # data
 MARK = "#d17a00"  # thresholds
 # Low to high. It runs from blue to amber and gets steadily lighter, so it needs no red or green.
 RAMP = ("#3564b8", "#8467bd", "#d06a8c", "#f08a3c", "#f2b01e")
+# Few to many, on the threshold map. These get steadily darker.
+SHADES = ("#c3e2dd", "#93cbd4", "#63add3", "#3f8bc9", "#3567b5", "#4048a0", "#52318a")
 
 FAMILY = "DejaVu Sans"  # it ships with matplotlib
 FONT_SIZE = 8.5
@@ -70,6 +72,12 @@ def show_key(key: Key) -> None:
     """Print the key, which works in a notebook, a terminal and a script."""
     for number, name in key:
         print(f"{number:>4}  {printable(name)}")
+
+
+def ink_on(colour: Sequence[float]) -> str:
+    """Black or white, whichever reads better on a colour."""
+    red, green, blue = (part**2.2 for part in colour[:3])
+    return "#111111" if 0.21 * red + 0.72 * green + 0.07 * blue > 0.2 else "#ffffff"
 
 
 def new_figure(width: float, height: float) -> "Figure":

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...runtime.kernels import Array
 from ..markup import number
-from .canvas import FAMILY, FONT_SIZE, GRID, INK, LINE, MARK, MUTED, RAMP, WASH, Key
+from .canvas import ACCENT, FAMILY, FONT_SIZE, GRID, INK, LINE, MARK, MUTED, RAMP, WASH, Key
 from .lettering import Lettering
 from .scales import round_numbers
 
@@ -93,6 +93,10 @@ class Chart:
         style = self.font | {"fontsize": self.size, "color": self.ink} | style
         return self.ax.annotate(text, at, nudge, textcoords="offset points", **style)
 
+    def write_in_cell(self, text: str, at: tuple[float, float], **style: Any) -> None:
+        centred = {"ha": "center", "va": "center_baseline", "fontsize": 0.88 * self.size}
+        self.write(text, at, in_layout=False, **centred, **style)
+
     def say(self, message: str) -> "Annotation":
         """A message in the middle, in place of data."""
         text = self.write(message, (0.5, 0.5), xycoords="axes fraction", ha="center", va="center")
@@ -133,33 +137,6 @@ class Chart:
         self.ax.add_artist(area)
         return area
 
-    def size_key(self, title: str, dots: Sequence[tuple[float, str]], colour: str) -> None:
-        """A legend of dot areas, above the top right corner."""
-        from matplotlib.lines import Line2D
-
-        style: Any = {"marker": "o", "linestyle": "", "color": colour, "markeredgewidth": 0}
-        handles = [Line2D([], [], markersize=area**0.5, **style) for area, _ in dots]
-        labels = [label for _, label in dots]
-        labels[-1] += f" {title}"
-        legend = self.ax.legend(
-            handles,
-            labels,
-            loc="lower right",
-            bbox_to_anchor=(1, 1),
-            ncols=len(dots),
-            frameon=False,
-            fontsize=self.size,
-            borderaxespad=1.6,
-            borderpad=0,
-            columnspacing=0.8,
-            handletextpad=0.2,
-            markerscale=1,
-            numpoints=1,
-        )
-        legend.set_in_layout(False)
-        for text in legend.get_texts():
-            text.set(**self.font)
-
     def threshold(self, axis: Direction, at: float) -> Any:
         """A dashed line. The limits stay as they are."""
         line = self.ax.axvline if axis == "x" else self.ax.axhline
@@ -178,32 +155,36 @@ class Chart:
         return lettering
 
     def colour_bar(
-        self, colours: "ScalarMappable", label: str, at: Sequence[float], labels: Iterable[str]
+        self,
+        colours: "ScalarMappable",
+        label: str,
+        at: Sequence[float],
+        labels: Iterable[str],
+        **place: Any,
     ) -> None:
-        bar = self.ax.figure.colorbar(colours, ax=self.ax, fraction=0.04, pad=0.025, aspect=26)
-        self.dress_colour_bar(bar.ax, label, at, labels)
-
-    def dress_colour_bar(
-        self, ax: "Axes", label: str, at: Sequence[float], labels: Iterable[str]
-    ) -> None:
-        side = Chart(ax, self._own_ink)
+        """A key to some colours, on the right. ``place`` goes to ``Figure.colorbar``."""
+        place = place if "cax" in place else {"fraction": 0.04, "pad": 0.03, "aspect": 26} | place
+        bar = self.ax.figure.colorbar(colours, ax=self.ax, **place)
+        side = Chart(bar.ax, self._own_ink)
         side.bare()
-        ax.tick_params(left=False, labelleft=False, labelright=True, pad=3)
+        bar.ax.tick_params(left=False, labelleft=False, labelright=True, pad=3)
         side.ticks("y", at, labels)
         side.label(y=label)
 
-    def lift_colours(
-        self, lifts: Array, label: str = "lift", location: str = "right"
-    ) -> dict[str, Any]:
+    def lift_colours(self, lifts: Array, label: str = "lift") -> dict[str, Any]:
         """Add a colour bar for these lifts, and return the arguments that colour by it."""
         from matplotlib.cm import ScalarMappable
-        from matplotlib.colors import LinearSegmentedColormap, LogNorm, Normalize
+        from matplotlib.colors import LinearSegmentedColormap, ListedColormap, LogNorm, Normalize
 
         low, high = float(lifts.min()), float(lifts.max())
-        ticks = round_numbers(low, high, 6, log=high > 5 * low)
-        if high < 1.02 * low:
-            ticks, low, high = [low], low / 1.25, high * 1.25
-        norm = LogNorm(low, high) if high > 5 * low else Normalize(low, high)
-        colours = LinearSegmentedColormap.from_list("lift", RAMP)
-        self.colour_bar(ScalarMappable(norm, colours), label, ticks, map(number, ticks))
-        return {"cmap": colours, "norm": norm}
+        if high < 1.03 * low:  # a ramp would blow up differences that do not matter
+            key = ScalarMappable(Normalize(low / 2, low * 1.5), ListedColormap([ACCENT]))
+            span = "–".join(dict.fromkeys([number(low), number(high)]))
+            self.colour_bar(key, "", [low], [f"{label}\n{span}"], shrink=0.04, aspect=1)
+        else:
+            log = high > 5 * low
+            ramp = LinearSegmentedColormap.from_list("lift", RAMP)
+            key = ScalarMappable((LogNorm if log else Normalize)(low, high), ramp)
+            ticks = round_numbers(low, high, 7, log)
+            self.colour_bar(key, label, ticks, map(number, ticks))
+        return {"cmap": key.cmap, "norm": key.norm}

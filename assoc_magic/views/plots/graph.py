@@ -16,7 +16,7 @@ from .canvas import INK
 from .chart import Chart
 from .wording import rules_or_blank, some_of
 
-_RULES, _ITEMS = 20, 24
+_RULES, _ITEMS, _LINKS = 15, 24, 56
 _LARGEST_DOT = 170  # square points
 _SWEEPS = 12
 
@@ -34,7 +34,7 @@ def graph(chart: Chart, analysis: Analysis) -> None:
     areas = np.maximum(_LARGEST_DOT * supports / supports.max(), 14)
 
     chart.title(some_of(len(top), len(rules), "rule", analysis.sort), " ")
-    colours = chart.lift_colours(lifts, location="bottom")
+    colours = chart.lift_colours(lifts)
     tints = colours["cmap"](colours["norm"](lifts))
     rule, item = np.nonzero(into)
     _links(chart, 0, left_y[item], rule_y[rule], tints[rule])
@@ -52,20 +52,21 @@ def graph(chart: Chart, analysis: Analysis) -> None:
             chart.write(lettering.label(name), (x, y), (7 * (x - 1), 0), **style)
     low, high = percent(supports.min()), percent(supports.max())
     size = f"support {low}" if low == high else f"area: support, {low} to {high}"
-    for x, words in enumerate(("if all of", f"rule ({size})", "then")):
-        heading = chart.write(words, (x / 2, 1), (0, 4), xycoords="axes fraction", ha="center")
-        heading.set(in_layout=False, ha=("right", "center", "left")[x])
+    for x, words, side in ((0, "if", "right"), (0.5, size, "center"), (1, "then", "left")):
+        heading = chart.write(words, (x, 1), (0, 2), xycoords="axes fraction", ha=side)
+        heading.set_in_layout(False)
     chart.ax.set(xlim=(0, 2), ylim=(1, 0))
     chart.ax.set_axis_off()
 
 
 def _rules_that_fit(top: Rules, n_items: int) -> int:
-    """How many of the best rules have room for their items. The first is always drawn."""
+    """How many of the best rules have room for their items and links. The first always has."""
     lefts, rights = set(), set()
+    n_links = top.itemsets.lengths[top.whole].cumsum()
     for done, (left, right) in enumerate(zip(top.left, top.right, strict=True)):
         lefts.update(top.itemsets[left])
         rights.update(top.itemsets[right])
-        if done and max(len(lefts), len(rights)) > n_items:
+        if done and (max(len(lefts), len(rights)) > n_items or n_links[done] > _LINKS):
             return done
     return len(top)
 
@@ -94,7 +95,7 @@ def _heights(into: Array, out_of: Array) -> Sequence[Array]:
 def _spaced(wishes: Array) -> Array:
     """Evenly spaced heights between 0 and 1, in the order of the wishes."""
     places = np.argsort(np.argsort(wishes, kind="stable"))
-    return 0.5 + (places - (len(places) - 1) / 2) / max(len(places), 7)
+    return 0.5 + (places - (len(places) - 1) / 2) / max(len(places), 6)
 
 
 def _links(chart: Chart, x: float, starts: Array, ends: Array, colours: Array) -> None:

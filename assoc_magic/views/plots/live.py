@@ -27,7 +27,7 @@ from .thresholds import MapView, bands_for
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
 
-_SUPPORT_BARS, _CONFIDENCE_BARS = 28, 25
+_SUPPORT_BARS, _CONFIDENCE_BARS = 28, 20
 _LEVELS_PER_BAR = LEVELS // _CONFIDENCE_BARS
 
 
@@ -63,7 +63,9 @@ class _Histogram:
         self._unknown.set_visible(known_from > left)
         self._dropped.show(np.minimum(edges, at), dropped)
         kept_edges = np.maximum(edges, at)
-        kept_edges[-2] = min(kept_edges[-2], (edges[-2] + edges[-1]) / 2)  # room for the last bar
+        kept_edges[-2] = min(
+            kept_edges[-2], 0.25 * edges[-2] + 0.75 * edges[-1]
+        )  # room for the last bar
         self._kept.show(kept_edges, kept)
         self._marker.show(at, words)
 
@@ -121,7 +123,7 @@ class LiveFigure:
     def _draw_axes(self, scales: _Scales, edges: Array, known: ThresholdMap) -> None:
         self.close()
         width, height = self._figure.get_size_inches()
-        room, foot, tall = (width - 2.3) / 3, 0.42, height - 0.85
+        room, foot, tall = (width - 2.3) / 3, 0.42, height - 0.9
         support, confidence, both, legend = (
             Chart.within(self._figure, (left, foot, wide, tall))
             for left, wide in (
@@ -139,8 +141,7 @@ class LiveFigure:
         self._rules = _Histogram(confidence, "Rules by confidence", scales.rules)
         both.title("Rules at each setting", "blank: none; hatched: not mined")
         self._map = MapView(both, known, scales.bands)
-        self._figure.colorbar(self._map.colours, cax=legend.ax)
-        both.dress_colour_bar(legend.ax, "", *self._map.legend)
+        both.colour_bar(self._map.colours, "", *self._map.legend, cax=legend.ax)
         self._moving = [*self._itemsets.moving, *self._rules.moving, *self._map.marker]
         for artist in self._moving:
             artist.set_animated(True)

@@ -11,7 +11,7 @@ from .wording import rules_or_blank
 
 _MOST_DOTS = 10_000
 _CELLS = (200, 110)  # past that many rules, each cell of this grid gets one dot
-_FEW_PLACES = 25
+_FEW_PLACES = 25  # up to here, each dot says how many rules it stands for
 
 
 def scatter(chart: Chart, analysis: Analysis) -> None:
@@ -20,13 +20,14 @@ def scatter(chart: Chart, analysis: Analysis) -> None:
     counts, confidence, lift = rules.counts.ab, rules.counts.confidence, rules.measure("lift")
     axis = SupportAxis(analysis.min_count, int(counts.max()), analysis.n_baskets)
     least = float(analysis.options.min_confidence)
-    rows, note = np.arange(len(rules)), ""
+    rows = np.arange(len(rules))
     if len(rules) > _MOST_DOTS:
         rows = _best_in_cells(np.log(counts) if axis.log else counts, confidence, lift)
-        note = "Where rules overlap, the dot is the top one by lift"
     rows = rows[np.argsort(lift[rows], kind="stable")]  # the highest lift lies on top
     x, y = axis.share(counts[rows]), confidence[rows]
+    places, times = np.unique(x + 1j * y, return_counts=True)
 
+    note = "Where rules overlap, the top one by lift shows" if len(places) < len(rules) else ""
     chart.title(f"{counted(len(rules), 'rule')} by support and confidence", note)
     axis.draw(chart, *axis.around())
     top = max(float(y.max()), min(least + 0.05, 1))
@@ -37,12 +38,13 @@ def scatter(chart: Chart, analysis: Analysis) -> None:
     chart.grid("both")
     chart.threshold("x", float(axis.share(analysis.min_count))).set(zorder=0.8, linewidth=0.9)
     chart.threshold("y", least).set(zorder=0.8, linewidth=0.9)
-    area = float(np.clip(600 / len(rows) ** 0.45, 9, 80))
+    area = float(np.clip(500 / len(places) ** 0.45, 9, 80))
     colours = chart.lift_colours(lift[rows])
     dots = chart.ax.scatter(x, y, area, lift[rows], marker="o", linewidths=0, **colours)
     dots.set(alpha=0.9, rasterized=len(rows) > 2_000)
-    if not note:
-        _count_overlaps(chart, x, y)
+    if len(places) <= _FEW_PLACES and len(rows) == len(rules):
+        for place, n in zip(places[times > 1], times[times > 1], strict=True):
+            chart.write(f"×{n:,}", (place.real, place.imag), (7, -1), va="top", in_layout=False)
 
 
 def _best_in_cells(x: Array, y: Array, lift: Array) -> Array:
@@ -58,11 +60,3 @@ def _best_in_cells(x: Array, y: Array, lift: Array) -> Array:
     chosen = np.full(len(best), -1)
     chosen[cells[winners]] = winners
     return chosen[chosen >= 0]
-
-
-def _count_overlaps(chart: Chart, x: Array, y: Array) -> None:
-    """In small data many rules share one place, so say how many each dot stands for."""
-    places, times = np.unique(x + 1j * y, return_counts=True)
-    if len(places) <= _FEW_PLACES:
-        for place, n in zip(places[times > 1], times[times > 1], strict=True):
-            chart.write(f"×{n:,}", (place.real, place.imag), (7, 3), ha="left")

@@ -10,13 +10,12 @@ from ...analysis import Analysis
 from ...errors import LimitError, counted
 from ...rules.threshold_map import LEVELS, UNMINED, ThresholdMap
 from ...runtime.kernels import Array
-from .canvas import ACCENT, MARK
+from .canvas import MARK, SHADES, ink_on
 from .chart import Chart
 from .scales import SupportAxis, compact, confidence_ticks
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
-    from matplotlib.cm import ScalarMappable
 
 _SMALL_BANDS = (1, 2, 5, 10, 20, 50, 100)
 _MIDDLE_BANDS = (1, 3, 10, 30, 100, 300, 1000)
@@ -24,9 +23,12 @@ _LARGE_BANDS = (1, 10, 100, 1000, 10**4, 10**5, 10**6)
 _HALF_ROW = 0.5 / LEVELS
 
 
-def thresholds(chart: Chart, analysis: Analysis) -> None:
-    known = ThresholdMap(analysis)
-    known.explore(analysis)
+def thresholds(chart: Chart, analysis: Analysis, known: ThresholdMap | None = None) -> None:
+    if known is None:
+        known = ThresholdMap(analysis)
+        known.explore(analysis)
+        known.crop(analysis.min_count)
+    known.add(analysis)
     counts, rules = known.grid()
     hatched = ". Hatched: not mined" if (rules == UNMINED).any() else ""
     chart.title("Rules at each pair of thresholds", f"Blank: no rules{hatched}")
@@ -47,7 +49,7 @@ class MapView:
 
     def __init__(self, chart: Chart, known: ThresholdMap, bands: Sequence[int]) -> None:
         from matplotlib.cm import ScalarMappable
-        from matplotlib.colors import ListedColormap, Normalize, to_rgba
+        from matplotlib.colors import ListedColormap, Normalize
 
         self._chart, self._bands = chart, bands
         self.axis = SupportAxis(known.lowest_count, known.highest_count, known.n_baskets)
@@ -58,11 +60,7 @@ class MapView:
         chart.ax.set_ylim(-_HALF_ROW, 1 + _HALF_ROW)
         chart.ax.grid(False)
         chart.box()
-        # One hue, ever more opaque: more rules stand out more, on any background.
-        shades = [to_rgba(ACCENT, alpha) for alpha in np.linspace(0.14, 1, len(bands))]
-        self.colours: ScalarMappable = ScalarMappable(
-            Normalize(0, len(bands)), ListedColormap(shades)
-        )
+        self.colours = ScalarMappable(Normalize(0, len(bands)), ListedColormap(SHADES))
         self.legend = range(len(bands)), [compact(band) for band in bands]
         self._lines = [chart.threshold("x", self._edges[0]), chart.threshold("y", 0)]
         for line in self._lines:
@@ -76,7 +74,7 @@ class MapView:
     def paint(self, counts: Array, rules: Array) -> list["Artist"]:
         """Add the shades, and hatching where nothing is known."""
         ax, rows = self._chart.ax, np.arange(LEVELS + 2) / LEVELS - _HALF_ROW
-        shade = np.ma.masked_less(np.searchsorted(self._bands, rules, "right") - 0.5, 0)
+        shade = np.ma.masked_less(self.shade(rules), 0)
         colours: Any = {"cmap": self.colours.cmap, "norm": self.colours.norm}
         mesh = ax.pcolormesh(
             self._edges, rows, shade, shading="flat", rasterized=True, snap=True, lw=0, **colours
@@ -86,6 +84,10 @@ class MapView:
         xs = np.ravel(list(pairwise(self._edges)))
         outline = np.column_stack([[xs[0], *xs, xs[-1]], [rows[0], *tops, rows[0]]])
         return [mesh, self._chart.hatch(outline)]
+
+    def shade(self, rules: Array) -> Array:
+        """Where some numbers of rules lie on the colour bar. No rules lie below it."""
+        return np.searchsorted(self._bands, rules, "right") - 0.5
 
     def point_at(self, analysis: Analysis) -> None:
         x, y = float(self.axis.share(analysis.min_count)), float(analysis.options.min_confidence)
@@ -131,12 +133,10 @@ def _write_counts(
             ahead = away * np.where(here < (0.5, 0.8), 1, -1)  # towards the tag
             hidden = -0.35 < ahead[0] < 1.5 and -0.1 < ahead[1] < 0.4
             if rules[level, column] > 0 and not hidden and 0.03 < places[column] < 0.97:
-                text = f"{rules[level, column]:,}"
-                chart.write(
-                    text,
+                tint = view.colours.to_rgba(view.shade(rules[level, column]))
+                chart.write_in_cell(
+                    f"{rules[level, column]:,}",
                     (xs[column], level / LEVELS),
-                    ha="center",
-                    va="center_baseline",
-                    fontsize=0.85 * chart.size,
-                    in_layout=False,
+                    color=ink_on(tint),
+                    bbox={"boxstyle": "round,pad=0.12", "facecolor": tint, "linewidth": 0},
                 )

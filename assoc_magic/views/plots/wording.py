@@ -1,14 +1,11 @@
-"""What the plots of rules say, and how they spell a rule's side."""
+"""What the plots say when they show nothing, or only the top rows."""
 
 import textwrap
-from collections.abc import Iterable
 
 from ...analysis import Analysis
 from ...errors import LimitError, counted
 from ...rules.ruleset import Rules
-from ..markup import text_width
 from .chart import Chart
-from .lettering import Lettering
 
 NO_ITEMSETS = "No itemsets.\nTry a lower support."
 NO_RULES = "No rules.\nTry a lower support or confidence."
@@ -45,23 +42,3 @@ def some_of(shown: int, total: int, noun: str, by: str) -> str:
     """
     everything = counted(total, noun)
     return everything if shown == total else f"Top {shown:,} of {everything} by {by}"
-
-
-def side_label(lettering: Lettering, names: Iterable[str], width: int, n_lines: int = 2) -> str:
-    """Some items on a few lines, with a count of any that do not fit.
-
-    >>> side_label(Lettering("abcdef"), "abcdef", width=5)
-    'a, b,\\nc, d, +2'
-    """
-    labels = [lettering.label(name) for name in names]
-    lines = labels[:1]
-    for done, label in enumerate(labels[1:], 1):
-        if text_width(f"{lines[-1]}, {label}") <= width:
-            lines[-1] += f", {label}"
-        elif len(lines) < n_lines:
-            lines[-1] += ","
-            lines.append(label)
-        else:
-            lines[-1] += f", +{len(labels) - done}"
-            break
-    return "\n".join(lines)
