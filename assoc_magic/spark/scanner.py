@@ -1,0 +1,124 @@
+"""Counting on the cluster: each partition counts its own baskets, and Spark adds the counts."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..labels import Labels
+from ..mining.candidates import Level
+from ..mining.counting import Counter, count_pairs
+from ..mining.database import Database, build_database, scan_steps
+from ..mining.engine import count_itemsets
+from ..mining.itemsets import MAX_ITEMSETS, Itemsets, TooMany
+from ..runtime.jobs import spans
+from ..runtime.kernels import Array
+from .blocks import BLOCK_ENTRIES, MAX_CARGO_BYTES, as_baskets, full_blocks, pieces
+from .cluster import Batches, tallies, totals
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
+
+_JOIN_BATCH = 1 << 18
+
+
+@dataclass(frozen=True)
+class ClusterScanner:
+    """Apriori's ``Scanner``: one Spark job for each level."""
+
+    blocks: "DataFrame"
+    order: Array
+    n_items: int
+    min_count: int
+
+    def frequent_pairs(self, room: int) -> tuple[Array, Array]:
+        task = partial(_tally_pairs, self.order, self.n_items)
+        higher, lower, counts = self._frequent("Counting pairs in Spark", task, room)
+        return np.column_stack([higher, lower]), counts
+
+    def frequent_joins(self, level: Level, room: int) -> tuple[Array, Array]:
+        length = level.rows.shape[1] + 1
+        if not level.n_joins:
+            return np.empty((0, length), np.uint32), np.empty(0, np.int64)
+        rows = level.rows.astype(np.min_scalar_type(len(self.order)))
+        if rows.nbytes > MAX_CARGO_BYTES:
+            raise TooMany(f"Apriori would send {len(rows):,} itemsets to every Spark task")
+        task = partial(_tally_joins, self.order, self.n_items, rows)
+        left, right, counts = self._frequent(f"Counting itemsets of {length} in Spark", task, room)
+        return level.joined(left, right), counts
+
+    def _frequent(
+        self, label: str, task: Callable[[Batches], Batches], room: int
+    ) -> tuple[Array, Array, Array]:
+        keys, counts = totals(label, self.blocks, task, self.min_count, most=room + 1)
+        if len(keys) > room:
+            raise TooMany
+        return (keys >> 32).astype(np.uint32), keys.astype(np.uint32), counts
+
+
+def count_items(blocks: "DataFrame", n_codes: int) -> tuple[Array, Array]:
+    """The baskets that hold each item, and the baskets of each size."""
+    keys, counts = totals("Counting items in Spark", blocks, partial(_tally_items, n_codes))
+    by_key = np.zeros(keys.max(initial=n_codes) + 1, np.int64)
+    by_key[keys] = counts
+    return by_key[:n_codes], by_key[n_codes:]
+
+
+def count_chosen(blocks: "DataFrame", n_items: int, itemsets: Itemsets) -> Array:
+    """The baskets that hold each itemset."""
+    parts = [np.empty(0, np.int64)]
+    for some in pieces(itemsets, MAX_CARGO_BYTES // 20):
+        task = partial(_tally_chosen, n_items, some)
+        numbers, counts = totals("Counting itemsets in Spark", blocks, task)
+        parts.append(np.zeros(len(some), np.int64))
+        parts[-1][numbers] = counts
+    return np.concatenate(parts)
+
+
+def _tally_items(n_codes: int, batches: Batches) -> Batches:
+    labels = Labels(range(n_codes))
+    for block in full_blocks(batches):
+        baskets = as_baskets(block, labels)
+        counts = np.concatenate([baskets.item_counts, baskets.size_counts])
+        yield tallies(np.arange(len(counts)), counts)
+
+
+def _tally_chosen(n_items: int, itemsets: Itemsets, batches: Batches) -> Batches:
+    labels = Labels(range(n_items))
+    counts = np.zeros(len(itemsets), np.int64)
+    for block in full_blocks(batches):
+        counts += count_itemsets(as_baskets(block, labels), itemsets)
+    yield tallies(np.arange(len(counts)), counts)
+
+
+def _tally_pairs(order: Array, n_items: int, batches: Batches) -> Batches:
+    roots = np.arange(len(order), dtype=np.uint32)
+    for database in _databases(order, n_items, batches):
+        steps = scan_steps(database)
+        for start, stop in spans(len(roots), min(steps, len(roots) ** 2) // BLOCK_ENTRIES):
+            pairs, counts = count_pairs(database, roots[start:stop], 1, MAX_ITEMSETS, steps)
+            yield tallies(_paired(pairs[:, 0], pairs[:, 1]), counts)
+
+
+def _tally_joins(order: Array, n_items: int, rows: Array, batches: Batches) -> Batches:
+    """Each task joins the level itself, which costs less than being sent the candidates."""
+    level = Level(rows)
+    last_items = np.ascontiguousarray(level.rows[:, -1])
+    for database in _databases(order, n_items, batches):
+        counter = Counter(database, rows.shape[1])
+        steps = scan_steps(database) + level.n_joins * (8 + len(database.weights) // 64)
+        for left, right, _ in level.candidates(0, len(rows), _JOIN_BATCH):
+            counts = counter.count(level.rows, left, last_items.take(right), steps)
+            yield tallies(_paired(left, right), counts)
+
+
+def _databases(order: Array, n_items: int, batches: Batches) -> Iterator[Database]:
+    for block in full_blocks(batches):
+        yield build_database(block.offsets, block.codes, block.counts, order, n_items)
+
+
+def _paired(high: Array, low: Array) -> Array:
+    keys: Array = high.astype(np.int64) << 32 | low
+    return keys
