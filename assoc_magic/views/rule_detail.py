@@ -14,7 +14,7 @@ _OTHER_ITEMS = 10
 STYLE = """
 .am .am-detail{border:1px solid var(--am-line);border-radius:6px;padding:.6em .9em .7em;
  margin-top:8px;overflow-wrap:anywhere}
-.am .am-sides{display:flex;flex-wrap:wrap;gap:0 3em;align-items:flex-start}
+.am .am-sides{display:flex;flex-wrap:wrap;gap:0 2em;align-items:flex-start}
 .am.am .am-detail .am-heading{margin-top:.7em}
 .am.am .am-detail tr:last-child td{border-bottom:0}
 .am.am .am-detail td:first-child{white-space:nowrap}
@@ -30,7 +30,7 @@ def rule_detail(rule: Rules, baskets: Baskets) -> Html:
     sides = tag(
         "div",
         _section("Arithmetic", _arithmetic(rule)),
-        _section("Baskets with and without each side", _two_by_two(rule)),
+        _section("2×2 table", _two_by_two(rule)),
         classes="am-sides",
     )
     samples = _samples(baskets, left + right, int(rule.counts.ab[0]))

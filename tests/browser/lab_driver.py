@@ -122,7 +122,7 @@ class Lab:
         content = {"cells": [], "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
         _write_json(self.folder / name, content)
         page = self._browser.new_page(viewport={"width": width, "height": height})
-        page.set_default_timeout(120_000)  # the first run compiles the engine
+        page.set_default_timeout(45_000)
         page.goto(f"{self._url}/lab/workspaces/{name[:-6]}/tree/{name}?token={self._token}")
         return Notebook(page, self.folder / name)
 
@@ -217,7 +217,7 @@ class LivePanel:
                 }
                 const observer = new MutationObserver(arm)
                 observer.observe(root, {subtree: true, childList: true, attributes: true})
-                setTimeout(() => fail(Error('the panel is still updating')), 120000)
+                setTimeout(() => fail(Error('the panel is still updating')), 90000)
                 arm()
             })"""
         )

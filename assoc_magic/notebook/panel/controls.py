@@ -38,7 +38,10 @@ class StopSlider(widgets.SelectionSlider):  # type: ignore[misc]
     options: Sequence[float]
     adding = False  # while true, changes of value are only the widget's own bookkeeping
 
-    def __init__(self, stops: Sequence[float], name: str, value: float) -> None:
+    def __init__(
+        self, stops: Sequence[float], name: str, value: float, position: Callable[[Any], float]
+    ) -> None:
+        self._position = position
         options = sorted({*stops, value})
         super().__init__(options=options, value=value, readout=False, description=name)
 
@@ -46,10 +49,12 @@ class StopSlider(widgets.SelectionSlider):  # type: ignore[misc]
         if name != "value" or not self.comm or self.adding or value in self.options:
             super().__setattr__(name, value)
             return
+        value = self._position(value)
         with self.hold_sync():
             stops, old = sorted({*self.options, value}), self.value
             self.adding = True
             self.options = stops
+            self.send_state("_options_labels")  # first, or the page clamps the new index
             self.index = stops.index(old)
             self.adding = False
             self.index = stops.index(value)
@@ -69,8 +74,10 @@ class Threshold:
     ) -> None:
         self._option, self._position, self._reading = option, position, reading
         self._change, self._value, self._following = change, value, False
-        name = option.removeprefix("min_")
-        self.slider = StopSlider(stops, name.capitalize(), position(value))
+        name, check = option.removeprefix("min_"), OPTIONS[option].check
+        self.slider = StopSlider(
+            stops, name.capitalize(), position(value), lambda given: position(check(given))
+        )
         self.box = widgets.Text(continuous_update=False).add_class("am-typed")
         self._note = label("", "am-reading")
         self.widget = box(self.slider, self.box, self._note, classes=f"am-threshold am-{name}")

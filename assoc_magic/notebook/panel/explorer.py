@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 
 from ...analysis import Analysis
-from ...errors import AssocError
+from ...errors import AssocError, counted
 from ...runtime.jobs import Cancelled, job
 from ...views.markup import tag
 from ...views.rule_detail import rule_detail
 from . import pages
 from .item_search import ItemSearch
-from .pictures import Pictures
+from .pictures import Pictures, drawing
 from .state import ITEMSETS, PLOTS, RULES, STEPS, Page, Screen, Settings, View
 from .worker import Worker
 
@@ -26,6 +26,15 @@ _QUIET_SECONDS = 0.2
 _SENDING_SECONDS = 0.006
 # While requests keep coming, the pictures are still redrawn this often.
 _PICTURE_SECONDS = 0.25
+
+Parts = dict[str, Any]  # of a screen, by name
+_NO_TABLES: Parts = {
+    "n_itemsets": None,
+    "n_rules": None,
+    "problem": "",
+    "page": Page(),
+    "detail": "",
+}
 
 _log = logging.getLogger(__name__)
 
@@ -60,6 +69,12 @@ class Explorer:
         """Set the algorithm or some mining options. A bad value raises, and changes nothing."""
         with self._lock:
             settings = self.settings.updated(**changes)
+            support = settings.options.min_support or 0
+            if "min_support" in changes and support > max(len(self.baskets), 1):
+                raise AssocError(
+                    f"The data has only {counted(len(self.baskets), 'basket')}: "
+                    "give a lower support, or a share such as 5%."
+                )
             if not settings.is_same(self.settings):
                 self.settings, self.view = settings, replace(self.view, page=0)
                 self._worker.request(cancel=True)
@@ -120,48 +135,46 @@ class Explorer:
     def _refresh(self, cancel: threading.Event) -> None:
         with self._lock:
             settings, view = self.settings, self.view
-        with self._guarded(), job(_Progress(self._show), cancel, _QUIET_SECONDS):
-            analysis, parts = self._tables(settings, view)
+        analysis = None
+        with suppress(Cancelled), job(_Progress(self._show), cancel, _QUIET_SECONDS):
+            with _surviving(_NO_TABLES) as parts:
+                analysis = self._fill_tables(parts, settings, view)
             with self._lock:
                 stale = settings is not self.settings or view is not self.view
-                drawing = self.screen.stale_pictures or view.tab == PLOTS
-                self._show(**parts, stale_tables=stale, stale_pictures=drawing, progress=None)
+                redraw = self.screen.stale_pictures or view.tab == PLOTS
+                self._show(**parts, stale_tables=stale, stale_pictures=redraw, progress=None)
             overdue = time.monotonic() > self._drawn_at + _PICTURE_SECONDS
             if self._worker.superseded(_SENDING_SECONDS) and not overdue:
                 return
-            parts = self._drawings(analysis, view)
+            with _surviving({"strip": None, "plot": None}) as parts:
+                parts |= self._drawings(analysis, view)
             self._drawn_at = time.monotonic()
             with self._lock:
                 self._show(**parts, stale_pictures=settings is not self.settings, progress=None)
 
-    def _tables(self, settings: Settings, view: View) -> tuple[Analysis | None, dict[str, Any]]:
-        analysis, n_rules, problem = None, None, ""
+    def _fill_tables(self, parts: Parts, settings: Settings, view: View) -> Analysis | None:
+        analysis = None
+        parts |= _NO_TABLES | {"line": settings.line(self.baskets)}
         try:
             analysis = self._mined(settings)
-            n_rules = len(analysis.rules)
+            parts["n_itemsets"] = len(analysis.itemsets)
+            parts["n_rules"] = len(analysis.rules)
+            parts["detail"] = self._chosen_detail(view) if view.tab == RULES else ""
         except AssocError as error:
-            problem = str(error)
-        has_rules = analysis is not None and n_rules is not None
-        return analysis, {
-            "n_itemsets": None if analysis is None else len(analysis.itemsets),
-            "n_rules": n_rules,
-            "problem": problem,
-            "line": settings.line(self.baskets),
-            "page": self._page(analysis, view) if analysis else pages.message_page(problem),
-            "detail": self._chosen_detail(view) if has_rules and view.tab == RULES else "",
-        }
+            parts |= {"problem": str(error), "page": pages.problem_page(error)}
+        if analysis is not None and not (parts["problem"] and view.tab == RULES):
+            parts["page"] = self._page(analysis, view)
+        return analysis
 
     def _page(self, analysis: Analysis, view: View) -> Page:
-        try:
-            if view.tab == STEPS:
-                return pages.step_page(self._steps_of(analysis), view.step)
-            if view.tab == ITEMSETS:
-                return pages.itemsets_page(analysis, view, self.items, self._rows)
-            if view.tab == RULES:
-                return pages.rules_page(analysis, view, self.items, self._rows)
-        except AssocError as error:
-            return pages.message_page(str(error))
-        return Page()
+        if view.tab == STEPS:
+            try:
+                with drawing:
+                    return pages.step_page(self._steps_of(analysis), view.step)
+            except AssocError as error:
+                return pages.message_page("No steps", str(error))
+        table = {RULES: pages.rules_page, ITEMSETS: pages.itemsets_page}.get(view.tab)
+        return table(analysis, view, self.items, self._rows) if table else Page()
 
     def _steps_of(self, analysis: Analysis) -> Sequence[Any]:
         from ...views.explain import steps
@@ -180,39 +193,42 @@ class Explorer:
         gone = tag("p", "The current settings leave this rule out.", classes="am-note")
         return self._detail[1] + gone
 
-    def _drawings(self, analysis: Analysis | None, view: View) -> dict[str, Any]:
+    def _drawings(self, analysis: Analysis | None, view: View) -> Parts:
         if self._pictures is None or analysis is None:
             return {"plot": None}
-        parts: dict[str, Any] = {"strip": self._pictures.strip(analysis), "plot": None}
+        parts: Parts = {"strip": self._pictures.strip(analysis), "plot": None}
         if view.tab == PLOTS:
             try:
                 parts["plot"] = self._pictures.plot(analysis, view.kind)
             except AssocError as error:
-                parts["page"] = pages.message_page(str(error))
+                parts["page"] = pages.problem_page(error)
         return parts
 
     def _rest(self, cancel: threading.Event) -> None:
-        with self._guarded(), job(_Progress(None), cancel):
+        with _surviving({}), suppress(Cancelled), job(_Progress(None), cancel):
             self.on_rest()
 
     def _explore(self, cancel: threading.Event) -> None:
         if not self.exploring or self._pictures is None or self.screen.n_itemsets is None:
             return
-        with self._guarded(), job(_Progress(None), cancel):
-            if self._pictures.explore(self.analysis) and not cancel.is_set():
+        with _surviving({}), suppress(Cancelled), job(_Progress(None), cancel):
+            self._pictures.explore(self.analysis)
+            if not cancel.is_set():
                 self._show(**self._drawings(self.analysis, self.view))
                 self.on_rest()
 
-    @contextmanager
-    def _guarded(self) -> Iterator[None]:
-        """A fault, such as a lack of memory, is shown in the panel, and the worker lives on."""
-        try:
-            with suppress(Cancelled):
-                yield
-        except Exception as error:
-            _log.debug("The panel could not update", exc_info=True)
-            problem = f"The panel could not update: {error!r}"
-            self._show(problem=problem, stale_tables=True, stale_pictures=True, progress=None)
+
+@contextmanager
+def _surviving(lost: Parts) -> Iterator[Parts]:
+    """Parts to fill in. A fault, such as a lack of memory, is shown, and the worker lives on."""
+    parts: Parts = {}
+    try:
+        yield parts
+    except Cancelled:
+        raise
+    except Exception as error:
+        _log.debug("The panel could not update", exc_info=True)
+        parts |= lost | {"problem": f"The panel could not update: {error!r}"}
 
 
 class _Progress:

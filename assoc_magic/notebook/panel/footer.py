@@ -11,11 +11,11 @@ from ...runtime.jobs import job
 from ...views.markup import Html, tag
 from .parts import box, button, label, on_change
 
+# The style sheet shows the button's title as its text.
 _COPY = Html(
-    '<button class="jupyter-button" onclick="const line = this.previousSibling;'
-    "getSelection().selectAllChildren(line); if (document.execCommand('copy')) "
-    "{ this.textContent = 'Copied'; setTimeout(() => this.textContent = 'Copy', 1500) }\""
-    ">Copy</button>"
+    '<button class="jupyter-button" title="Copy" onclick="'
+    "getSelection().selectAllChildren(this.previousSibling);"
+    """if (document.execCommand('copy')) this.title = 'Copied'"></button>"""
 )
 
 

@@ -15,6 +15,10 @@ def in_terminal() -> bool:
     return type(get_ipython()).__name__ == "TerminalInteractiveShell"
 
 
+def in_kernel() -> bool:
+    return hasattr(get_ipython(), "kernel")
+
+
 def takes_updates_from_threads() -> bool:
     return "google.colab" not in sys.modules
 

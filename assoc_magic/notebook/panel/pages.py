@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...analysis import Analysis
+from ...errors import AssocError, LimitError
 from ...measures import STANDARD
 from ...mining.itemsets import Itemsets
 from ...mining.ordering import Key, first_rows, reading_rank
@@ -27,10 +28,17 @@ def message_page(*sentences: str) -> Page:
     return Page(tag("div", *(tag("p", sentence) for sentence in sentences), classes="am-empty"))
 
 
+def problem_page(error: AssocError) -> Page:
+    """The status line has the message itself."""
+    if isinstance(error, LimitError):
+        return message_page("Past the limit", "Move a slider back to the right to go on.")
+    return message_page("No result at these settings")
+
+
 def rules_page(analysis: Analysis, view: View, items: ItemSearch, size: int) -> Page:
     rules = analysis.rules
     if not len(rules):
-        return message_page("No rules at these settings.", *advice(analysis))
+        return message_page("No rules", *advice(analysis))
     if terms := items.terms(view.search):
         rules = rules.take(_holding(rules.itemsets, terms)[rules.whole])
     if not len(rules):
@@ -49,7 +57,7 @@ def rules_page(analysis: Analysis, view: View, items: ItemSearch, size: int) -> 
 def itemsets_page(analysis: Analysis, view: View, items: ItemSearch, size: int) -> Page:
     itemsets = analysis.itemsets
     if not len(itemsets):
-        return message_page("No itemsets at these settings.", *advice(analysis))
+        return message_page("No itemsets", *advice(analysis))
     rows = np.flatnonzero(_holding(itemsets, items.terms(view.search)))
     if not len(rows):
         return message_page(f"No itemset has an item that matches {view.search.strip()!r}.")

@@ -1,50 +1,55 @@
 """A panel's pictures, with the figure and the threshold map that last between them."""
 
 import threading
+from collections.abc import Callable
 
 from ...analysis import Analysis
 from ...rules.threshold_map import ThresholdMap
 from ...views.plots import plot_picture
 from ...views.plots.canvas import Picture
+from ...views.plots.live import LiveFigure
 from .scales import support_range
 from .state import Settings
 from .style import PLOT_SIZE, STRIP_SIZE
 
-_drawing = threading.Lock()  # matplotlib is not safe for two panels to use at once
+drawing = threading.Lock()  # matplotlib is not safe for two panels to use at once
 
 
 class Pictures:
     def __init__(self, analysis: Analysis) -> None:
-        from ...views.plots.live import LiveFigure
-
         self._figure = LiveFigure(*STRIP_SIZE)
         self._range = support_range(analysis.baskets, analysis.min_count)
         self._map: tuple[str, ThresholdMap] | None = None
-        self._strip: tuple[Analysis, Picture] | None = None
+        self._drawn: dict[str, Picture] = {}
+        self._drawn_from: tuple[object, object] = None, None
 
     def strip(self, analysis: Analysis) -> Picture:
         """Both distributions and the threshold map."""
-        if self._strip is None or self._strip[0] is not analysis:
-            threshold_map = self._map_of(analysis)
-            with _drawing:
-                self._strip = analysis, self._figure.draw(analysis, threshold_map)
-        return self._strip[1]
+        return self._kept("strip", analysis, lambda known: self._figure.draw(analysis, known))
 
     def plot(self, analysis: Analysis, kind: str) -> Picture:
-        with _drawing:
-            return plot_picture(analysis, kind, *PLOT_SIZE)
+        return self._kept(
+            kind, analysis, lambda known: plot_picture(analysis, kind, *PLOT_SIZE, known)
+        )
 
-    def explore(self, analysis: Analysis) -> bool:
-        """Mine more of the threshold map, and say whether the strip needs drawing again."""
-        threshold_map = self._map_of(analysis)
-        before = threshold_map.grid()
-        threshold_map.explore(analysis)
-        if threshold_map.grid() is not before:
-            self._strip = None
-        return self._strip is None
+    def explore(self, analysis: Analysis) -> None:
+        """Mine more of the threshold map."""
+        self._map_of(analysis).explore(analysis)
 
     def close(self) -> None:
         self._figure.close()
+
+    def _kept(
+        self, name: str, analysis: Analysis, draw: Callable[[ThresholdMap], Picture]
+    ) -> Picture:
+        """A picture is drawn again only for a new analysis, or once the map has learnt more."""
+        known = self._map_of(analysis)
+        if analysis is not self._drawn_from[0] or known.grid() is not self._drawn_from[1]:
+            self._drawn, self._drawn_from = {}, (analysis, known.grid())
+        if name not in self._drawn:
+            with drawing:
+                self._drawn[name] = draw(known)
+        return self._drawn[name]
 
     def _map_of(self, analysis: Analysis) -> ThresholdMap:
         key = Settings.of(analysis).map_key

@@ -30,6 +30,10 @@ _LIVE = """
 .P .widget-html,.P .widget-html-content{line-height:1.45;min-width:0;font-size:13px}
 .P .widget-label{color:inherit}
 .P :is(input[type=text],select){border-radius:4px;border-color:var(--am-line);min-width:0}
+.P .widget-dropdown select{background-size:5px 5px;
+ background-position:right 13px center,right 8px center;
+ background-image:linear-gradient(45deg,#0000 50%,#888 50%),
+ linear-gradient(135deg,#888 50%,#0000 50%)}
 .P :is(input[type=text],select):focus{border-color:var(--am-accent)}
 .P .jupyter-button{background:var(--am-wash);color:inherit;border:0;border-radius:4px;
  box-shadow:none!important;height:28px;flex:none}
@@ -81,17 +85,20 @@ _LIVE = """
 .P:has(.am-stale-tables progress) .am-counts{opacity:.45}
 .P:has(.am-failed) .am-strip{opacity:.15;filter:grayscale(1)}
 .P .am-frame img{width:100%;height:auto;max-width:880px}
+.P .am-empty p:first-child{font-weight:600}
 .P .am-strip img{aspect-ratio:STRIP_SHAPE}
 .P .am-plot{width:100%;max-width:880px;aspect-ratio:PLOT_SHAPE;margin-top:6px}
 .P .am-plot img{aspect-ratio:PLOT_SHAPE}
 
-.P .am-toolbar{align-items:center;gap:6px;height:40px;border-bottom:1px solid var(--am-line)}
+.P .am-toolbar{align-items:center;gap:6px;height:40px;margin-top:6px;
+ border-bottom:1px solid var(--am-line)}
 .P .am-tabs{flex:none;margin-right:auto;align-self:stretch}
 .P .am-tabs>div{display:flex;flex-wrap:nowrap}
 .P .am-tabs .jupyter-button{width:auto;height:40px;margin:0;padding:0 10px;background:none;
  border-radius:0;opacity:.72}
 .P .am-tabs .jupyter-button.mod-active{opacity:1;border-bottom:2px solid var(--am-accent);
  padding-top:2px}
+.P .am-tabs .jupyter-button:hover:enabled{background:none;opacity:1}
 .P .am-tabs i,.P .am-reverse i{display:none}
 .P .am-search{width:150px}
 .P :is(.am-rule-sort,.am-itemset-sort,.am-kind){width:130px}
@@ -131,6 +138,7 @@ _LIVE = """
  overflow-wrap:anywhere;user-select:all;border-radius:4px;
  font-family:var(--jp-code-font-family,monospace)}
 .P .am-line button,.P .am-save{width:76px}
+.P .am-line button::after{content:attr(title)}
 .P .am-export{gap:6px;align-items:center;margin:6px 0}
 .P .am-export .widget-text{width:220px;flex:none}
 .P .am-export-note{flex:1;padding-left:4px}

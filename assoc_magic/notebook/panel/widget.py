@@ -35,6 +35,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
     """
 
     _explorer: Explorer
+    _saved: dict[str, Any]
 
     def __init__(
         self,
@@ -56,7 +57,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         self._background = host.takes_updates_from_threads() if background is None else background
         self._complaint = ""  # about a value that was typed
         self._name = f"am-saved-{uuid4().hex}"
-        self._saved = DisplayHandle()
+        self._output, self._saved = DisplayHandle(), {}  # the still copy, once it is displayed
         super().__init__(_dom_classes=["am", "am-panel", "tex2jax_ignore", "mathjax_ignore"])
         view = View(STEPS if explain else RULES)
         self._explorer = Explorer(result.analysis, view, self._rows, result.plots, order)
@@ -104,14 +105,13 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         if host.in_terminal():
             print(repr(self))
             return
+        self._explorer.exploring = host.in_kernel()
+        self._explorer.look()  # so that idle work follows, however long ago the panel was made
         self._explorer.wait()
         if live := self._live_bundle():
             display(live | {"text/plain": "Run this cell for the live sliders."}, raw=True)
-        self._saved.display(saved_copy(self._explorer, self._rows, self._name), raw=True)
-        self._context = copy_context()
-        self._explorer.exploring = True
-        if self._background:
-            self._explorer.on_rest = lambda: self._context.copy().run(self._save)
+        self._saved = saved_copy(self._explorer, self._rows, self._name)
+        self._output.display(self._saved, raw=True)
 
     def _live_bundle(self) -> dict[str, Any]:
         return {} if self.comm is None else {_WIDGET_VIEW: self.get_view_spec()}
@@ -144,6 +144,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
             # ipykernel 7 finds the request that an update belongs to in the sender's context.
             self._context = copy_context()
             explorer.on_screen = lambda: self._context.copy().run(self._paint)
+            explorer.on_rest = self._save
 
     def _change(self, **changes: Any) -> bool:
         try:
@@ -173,5 +174,8 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         self._status.value = status_html(screen, self._complaint)
 
     def _save(self) -> None:
-        if self._explorer.exploring:
-            self._saved.update(saved_copy(self._explorer, self._rows, self._name), raw=True)
+        if not (self._saved and host.in_kernel()):
+            return
+        old, self._saved = self._saved, saved_copy(self._explorer, self._rows, self._name)
+        if self._saved != old:
+            self._context.copy().run(self._output.update, self._saved, raw=True)
