@@ -85,6 +85,8 @@ def _check(kind: object) -> None:
 
 
 def _filling(figure: "Figure", ink: str) -> Chart:
+    figure.set_layout_engine("none")
+    figure.subplots_adjust(0.125, 0.11, 0.9, 0.88)  # the room that labels are planned for
     figure.set_layout_engine("constrained", w_pad=0.06, h_pad=0.06)
     return Chart(figure.add_subplot(), ink)
 

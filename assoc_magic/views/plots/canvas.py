@@ -4,12 +4,16 @@ A picture has no background, and its colours are mid-tones that read on white an
 Nothing here writes to ``rcParams``, even for a moment: another thread may be plotting.
 """
 
+import zlib
 from base64 import b64encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from io import BytesIO
+from struct import pack
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from ...runtime.kernels import Array
 from ..markup import Html, html, printable, tag
 
 if TYPE_CHECKING:
@@ -74,9 +78,9 @@ def show_key(key: Key) -> None:
         print(f"{number:>4}  {printable(name)}")
 
 
-def ink_on(colour: Sequence[float]) -> str:
-    """Black or white, whichever reads better on a colour."""
-    red, green, blue = (part**2.2 for part in colour[:3])
+def ink_on(colour: Iterable[float]) -> str:
+    """Black or white, whichever reads better on an RGBA colour."""
+    red, green, blue, _ = (part**2.2 for part in colour)
     return "#111111" if 0.21 * red + 0.72 * green + 0.07 * blue > 0.2 else "#ffffff"
 
 
@@ -90,8 +94,8 @@ def new_figure(width: float, height: float) -> "Figure":
         dpi=PIXELS_PER_INCH * DENSITY,
         facecolor="none",
         edgecolor="none",
-        layout="none",
     )
+    figure.set_layout_engine("none")
     FigureCanvasAgg(figure)
     return figure
 
@@ -103,17 +107,24 @@ def picture(figure: "Figure", key: Key = ()) -> Picture:
     return snapshot(figure, key)
 
 
-def snapshot(figure: "Figure", key: Key = ()) -> Picture:
-    """What is on a figure's canvas now."""
-    from PIL import Image
-
+def snapshot(figure: "Figure", key: Key = (), compression: int = 5) -> Picture:
+    """What is on a figure's canvas now. ``compression`` is zlib's level."""
     canvas: Any = figure.canvas
-    pixels = canvas.buffer_rgba()
-    image = Image.frombuffer("RGBA", (pixels.shape[1], pixels.shape[0]), pixels, "raw")
-    png = BytesIO()
-    image.save(png, "png", compress_level=2)
     width, height = (round(inches * PIXELS_PER_INCH) for inches in figure.get_size_inches())
-    return Picture(png.getvalue(), width, height, tuple(key))
+    return Picture(_png(np.asarray(canvas.buffer_rgba()), compression), width, height, tuple(key))
+
+
+def _png(rgba: Array, compression: int) -> bytes:
+    """Pillow tries each of PNG's filters on each row, which triples the time and saves little."""
+
+    def chunk(content: bytes) -> bytes:
+        return pack(">I", len(content) - 4) + content + pack(">I", zlib.crc32(content))
+
+    height, width, _ = rgba.shape
+    rows = np.pad(rgba.reshape(height, -1), ((0, 0), (1, 0)))  # a leading 0 means no filter
+    header = b"IHDR" + pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)
+    pixels = b"IDAT" + zlib.compress(rows.data, compression)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, (header, pixels, b"IEND")))
 
 
 def drop_effects(drawing: "Artist") -> None:
@@ -125,3 +136,5 @@ def drop_effects(drawing: "Artist") -> None:
         artist.set_sketch_params(None)
         if isinstance(artist, Text):
             artist.set_usetex(False)
+            if (box := artist.get_bbox_patch()) is not None:
+                drop_effects(box)

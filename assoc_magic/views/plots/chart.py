@@ -72,7 +72,7 @@ class Chart:
 
     def title(self, text: str, note: str = "") -> None:
         """A heading, with a line in smaller type under it. A blank note just leaves room."""
-        style = self.font | {"pad": 7 + 1.5 * self.size * bool(note)}
+        style: dict[str, Any] = self.font | {"pad": 7 + 1.5 * self.size * bool(note)}
         if self._own_ink:
             style |= {"fontsize": 10, "fontweight": "bold", "x": 0, "y": 1, "ha": "left"}
         self.ax.set_title(text, loc="center", **style)
@@ -94,7 +94,11 @@ class Chart:
         return self.ax.annotate(text, at, nudge, textcoords="offset points", **style)
 
     def write_in_cell(self, text: str, at: tuple[float, float], **style: Any) -> None:
-        centred = {"ha": "center", "va": "center_baseline", "fontsize": 0.88 * self.size}
+        centred: dict[str, Any] = {
+            "ha": "center",
+            "va": "center_baseline",
+            "fontsize": 0.88 * self.size,
+        }
         self.write(text, at, in_layout=False, **centred, **style)
 
     def say(self, message: str) -> "Annotation":

@@ -52,8 +52,8 @@ def graph(chart: Chart, analysis: Analysis) -> None:
             chart.write(lettering.label(name), (x, y), (7 * (x - 1), 0), **style)
     low, high = percent(supports.min()), percent(supports.max())
     size = f"support {low}" if low == high else f"area: support, {low} to {high}"
-    for x, words, side in ((0, "if", "right"), (0.5, size, "center"), (1, "then", "left")):
-        heading = chart.write(words, (x, 1), (0, 2), xycoords="axes fraction", ha=side)
+    for share, words, side in ((0, "if", "right"), (0.5, size, "center"), (1, "then", "left")):
+        heading = chart.write(words, (share, 1), (0, 2), xycoords="axes fraction", ha=side)
         heading.set_in_layout(False)
     chart.ax.set(xlim=(0, 2), ylim=(1, 0))
     chart.ax.set_axis_off()
@@ -80,7 +80,7 @@ def _incidence(analysis: Analysis, rules: Rules, sides: Array) -> tuple[list[str
 
 
 def _heights(into: Array, out_of: Array) -> Sequence[Array]:
-    """Heights for the three columns, with few crossings: each node moves to its neighbours' mean."""
+    """Heights in the three columns, with few crossings: nodes move to their neighbours' mean."""
     # Start with the rules that share items, however indirectly, side by side.
     linked = into @ into.T + out_of @ out_of.T > 0
     for _ in range(len(linked).bit_length()):

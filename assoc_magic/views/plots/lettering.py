@@ -100,7 +100,7 @@ def _installed_fonts() -> Iterator[tuple[str, str]]:
     from matplotlib.font_manager import FontProperties, fontManager
 
     def regular(family: str) -> tuple[str, str]:
-        wanted = FontProperties([family], "normal", "normal", "normal", "normal")
+        wanted = FontProperties(family=[family], style="normal", weight="normal", stretch="normal")
         return family, fontManager.findfont(wanted)
 
     def rank(family: str) -> tuple[int, str]:

@@ -43,7 +43,7 @@ class _Scales:
 
 
 class _Histogram:
-    """Kept bars, grey ones for what the threshold leaves out, and hatching where that is unknown."""
+    """Kept bars, grey ones for what the threshold drops, and hatching where that is unknown."""
 
     def __init__(self, chart: Chart, title: str, most: int) -> None:
         self._chart = chart
@@ -82,36 +82,37 @@ class LiveFigure:
 
     def draw(self, analysis: Analysis, threshold_map: ThresholdMap) -> Picture:
         threshold_map.add(analysis)
-        scales = self._scales_for(analysis, threshold_map)
+        listed = Tally.of(analysis.itemsets.counts)
+        scales = self._scales_for(analysis, listed, threshold_map)
         edges = scales.support.edges(scales.support.lowest, _SUPPORT_BARS)
         if scales != self._scales:
             self._draw_axes(scales, edges, threshold_map)
         if threshold_map.grid() is not self._grid:
             self._draw_map(threshold_map.grid())
-        self._show_itemsets(analysis, threshold_map, scales.support, edges)
+        self._show_itemsets(analysis, listed, threshold_map, scales.support, edges)
         self._show_rules(analysis, threshold_map)
         self._map.point_at(analysis)
         self._canvas.restore_region(self._map_pixels)
         for artist in self._moving:
             self._figure.draw_artist(artist)
-        return snapshot(self._figure)
+        return snapshot(self._figure, compression=1)
 
     def close(self) -> None:
         """Free the figure's artists and pixels."""
         self._figure.clear()
         self._scales = self._grid = self._axes_pixels = self._map_pixels = None
 
-    def _scales_for(self, analysis: Analysis, known: ThresholdMap) -> _Scales:
+    def _scales_for(self, analysis: Analysis, listed: Tally, known: ThresholdMap) -> _Scales:
         highest = max(int(analysis.baskets.item_counts.max(initial=1)), known.highest_count)
         axis = SupportAxis(known.lowest_count, highest, known.n_baskets)
         edges = axis.edges(axis.lowest, _SUPPORT_BARS)
-        self._listed = Tally.of(analysis.itemsets.counts)
-        itemsets = max(tally.binned(edges).max() for tally in (known.itemsets, self._listed))
+        itemsets = max(tally.binned(edges).max() for tally in (known.itemsets, listed))
         rules = max(
             _rule_bars(known.by_confidence(count)).max()
             for count in (axis.lowest, analysis.min_count)
         )
-        old = self._scales or _Scales(axis, 0, *[5 if axis.discrete else 10**5] * 2, ())
+        least = 5 if axis.discrete else 10**5
+        old = self._scales or _Scales(axis, 0, least, least, ())
         return _Scales(
             axis,
             known.highest_count,
@@ -158,13 +159,18 @@ class LiveFigure:
         self._map_pixels, self._grid = self._canvas.copy_from_bbox(self._figure.bbox), grid
 
     def _show_itemsets(
-        self, analysis: Analysis, known: ThresholdMap, axis: SupportAxis, edges: Array
+        self,
+        analysis: Analysis,
+        listed: Tally,
+        known: ThresholdMap,
+        axis: SupportAxis,
+        edges: Array,
     ) -> None:
         least = analysis.min_count
         self._itemsets.show(
             axis.start(edges),
             dropped=known.itemsets.binned(np.minimum(edges, least)),
-            kept=self._listed.binned(edges),
+            kept=listed.binned(edges),
             known_from=float(axis.start(min(known.itemsets_from, least))),
             at=float(axis.start(least)),
             words=support_words(analysis),

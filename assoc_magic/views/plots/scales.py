@@ -73,7 +73,7 @@ class SupportAxis:
         return not self.discrete and self.highest > 5 * self.lowest
 
     def share(self, count: Array | float) -> Array:
-        return np.asarray(count) / max(self.n_baskets, 1)
+        return np.asarray(count / max(self.n_baskets, 1))
 
     def start(self, count: Array | float) -> Array:
         """Where the stretch of the axis that belongs to a count begins."""

@@ -136,7 +136,7 @@ def _write_counts(
                 tint = view.colours.to_rgba(view.shade(rules[level, column]))
                 chart.write_in_cell(
                     f"{rules[level, column]:,}",
-                    (xs[column], level / LEVELS),
+                    (float(xs[column]), level / LEVELS),
                     color=ink_on(tint),
                     bbox={"boxstyle": "round,pad=0.12", "facecolor": tint, "linewidth": 0},
                 )
