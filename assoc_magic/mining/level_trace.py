@@ -13,7 +13,8 @@ from .itemsets import Itemsets
 
 Codes = tuple[int, ...]
 
-_JOINS_TO_TALLY = 30_000_000  # over all levels: about a second
+_JOINS_TO_TALLY = 50_000_000  # over all levels
+_FEW_JOINS = 2_000_000
 _JOIN_BATCH = 1 << 18
 
 
@@ -44,18 +45,23 @@ def trace_levels(
         _sorted(rank[codes], frequent.counts[numbers]) for numbers, codes in frequent.levels()
     ]
     levels.append((np.empty((0, 1), np.uint32), np.empty(0, np.int64)))
+    rarity = np.argsort(np.argsort(baskets.item_counts[order]))
     traces = []
     budget = _JOINS_TO_TALLY
     for length in range(2, min(len(levels), max_len or len(levels)) + 1):
         level = Level(levels[length - 2][0])
         if not level.n_joins:
             break
-        n_pruned: int | None = None
-        if length == 2:  # a pair's only subsets are the two that were joined
-            n_pruned = 0
-        elif level.n_joins <= budget:
-            budget -= level.n_joins
-            n_pruned = _n_pruned(level)
+        n_pruned: int | None = 0  # a pair's only subsets are the two that were joined
+        if length > 2:
+            tallied = level
+            if level.n_joins > _FEW_JOINS:
+                # The same candidates survive in any order, and this one makes the fewest joins.
+                tallied = Level(_sorted(rarity[level.rows], levels[length - 2][1])[0])
+            n_pruned = None
+            if tallied.n_joins <= budget:
+                budget -= tallied.n_joins
+                n_pruned = level.n_joins - _n_unpruned(tallied)
         rows, counts = levels[length - 1]
         survivors = Itemsets.from_levels([(order[rows], counts)])
         candidates = _first_candidates(level, order, most)
@@ -71,12 +77,12 @@ def _sorted(ranks: Array, counts: Array) -> tuple[Array, Array]:
     return rows[in_order], counts[in_order]
 
 
-def _n_pruned(level: Level) -> int:
-    n_pruned = level.n_joins
+def _n_unpruned(level: Level) -> int:
+    total = 0
     for kept in level.candidates(0, len(level.rows), _JOIN_BATCH):
-        n_pruned -= len(kept.left)
+        total += len(kept.left)
         checkpoint()
-    return n_pruned
+    return total
 
 
 def _first_candidates(level: Level, order: Array, most: int) -> list[Candidate]:

@@ -47,7 +47,9 @@ class FpTree:
 
         #: Every item of the paths with its count, in order, and those that made the header table.
         self.tallies = dict(zip(order[ranks].tolist(), tallies.tolist(), strict=True))
-        self.header = {code: n for code, n in self.tallies.items() if n >= min_count}
+        self.header: dict[int, int] = {
+            code: n for code, n in self.tallies.items() if n >= min_count
+        }
         self._first_node = headers.first_node[: n_entries + 1].astype(np.int64)
         self.n_nodes = int(self._first_node[-1]) - 1
         nodes.parent[ROOT], nodes.count[ROOT] = ROOT, base.weight.sum()

@@ -35,7 +35,7 @@ def apriori_steps(lesson: Lesson) -> Iterator[Step]:
     for level in worked:
         yield Step(f"Level {level.length}: join, prune and count", partial(_level, lesson, level))
     yield Step("The totals for each level", partial(_totals, lesson, levels, len(worked)))
-    if len(lesson.order) <= _LATTICE_ITEMS and len(_items(lesson)) > 1:
+    if any(1 < len(items) <= _LATTICE_ITEMS for items in (_items(lesson), lesson.order)):
         yield Step("The itemset lattice", partial(_lattice, lesson, levels))
 
 
@@ -48,6 +48,8 @@ def _first_level(lesson: Lesson) -> Iterator[Block]:
     if isinstance(lesson.baskets, LocalBaskets) and 0 < len(lesson.local.weights) <= FEW_BASKETS:
         yield from lesson.basket_table()
     yield from lesson.first_scan()
+    if lesson.named:
+        yield Text("Every set lists its items as --order does, which decides the sets that join.")
     if len(lesson.order):
         shown = lesson.order[: lesson.set_room(len(lesson.order))].tolist()
         sets = [lesson.notation.set([code]) for code in shown]

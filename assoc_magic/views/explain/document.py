@@ -5,7 +5,7 @@ from base64 import b64encode
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ...runtime.jobs import job
 from ..markup import Html, html, html_table, page, printable, tag, text_table
@@ -161,11 +161,10 @@ class Document:
 
     def _ipython_display_(self) -> None:
         """Pictures go out as images of their own, since some viewers drop those inside HTML."""
-        from IPython.core.formatters import DisplayFormatter
         from IPython.core.interactiveshell import InteractiveShell
         from IPython.display import display
 
-        formatter: DisplayFormatter = InteractiveShell.instance().display_formatter
+        formatter: Any = InteractiveShell.instance().display_formatter
         if "text/html" not in formatter.active_types:
             display({"text/plain": repr(self)}, raw=True)
             return

@@ -19,6 +19,8 @@ from .tree_view import tree_drawing
 if TYPE_CHECKING:
     from .sheet import Sheet
 
+_WIDEST_SAMPLE = 50  # in a sample of the working, a longer cell gives just its size
+
 
 def fpgrowth_steps(lesson: Lesson, basket_by_basket: bool) -> Iterator[Step]:
     yield Step("First scan: count the items", partial(_first_scan, lesson))
@@ -41,15 +43,14 @@ def _first_scan(lesson: Lesson) -> Iterator[Block]:
     if len(lesson.order) < 2:
         return
     falls = -np.diff(lesson.baskets.item_counts[lesson.order])
+    why = ""
     if (falls < 0).any():
         why = "That is not by falling count, so the tree may be larger. The itemsets are the same."
-    elif lesson.named:
-        why = ""
-    elif (falls == 0).any():
+    elif not lesson.named and (falls == 0).any():
         why = "Ties are alphabetical, with numbers by value. To match a book, give --order."
-    else:
-        why = ""
-    source = "from --order" if lesson.named else "by falling count"
+    sources = ["from --order"] * bool(lesson.named)
+    sources += ["by falling count"] * (len(lesson.named) < len(lesson.order) - 1 or not sources)
+    source = " and then ".join(sources)
     order = lesson.notation.names(lesson.order.tolist(), lesson.set_room(len(lesson.order)))
     yield Text(f"The order of the items, {source}: {order}. {why}".rstrip())
 
@@ -117,7 +118,7 @@ def _items_to_work_through(lesson: Lesson) -> list[int]:
 
 def _mine_item(lesson: Lesson, code: int) -> Iterator[Block]:
     notation = lesson.notation
-    most = FEW_ITEMSETS if lesson.complete else 2 * SAMPLE_ROWS
+    most = FEW_ITEMSETS if lesson.complete else SAMPLE_ROWS
     found = list(islice(growths(lesson.tree, (code,), lesson.options.max_len), most + 1))
     first, name = found[0], notation.name(code)
     if not first.grows:
@@ -126,7 +127,7 @@ def _mine_item(lesson: Lesson, code: int) -> Iterator[Block]:
         yield Text(f"Nothing lies above {name} in the tree, so its pattern base is empty.")
     else:
         yield from _pattern_base(lesson, first)
-        yield from _conditional_tree(lesson, found[:most])
+        yield from _conditional_tree(lesson, found[:most], cut=len(found) > most)
     total = None if lesson.yields is None else int(lesson.yields[lesson.rank[code]])
     itemsets = _itemsets(lesson, found[:most], total if len(found) > most else None)
     unknown = " and more" if len(found) > most and total is None else ""
@@ -167,14 +168,14 @@ def _paths_shown(lesson: Lesson, base: Itemsets) -> list[int]:
     return heaviest
 
 
-def _conditional_tree(lesson: Lesson, found: list[Growth]) -> Iterator[Block]:
+def _conditional_tree(lesson: Lesson, found: list[Growth], cut: bool) -> Iterator[Block]:
     notation, first = lesson.notation, found[0]
     name, tree = notation.name(first.suffix[0]), first.tree
     if not tree.header:
         yield Text(f"So the conditional tree of {name} is empty.")
         return
     yield Text(f"Inserting the paths' frequent items gives the conditional tree of {name}.")
-    yield tree_drawing(tree, notation, first.suffix)
+    yield tree_drawing(tree, notation, first.suffix, brief=not lesson.complete)
     max_len = lesson.options.max_len
     if max_len == 2:
         yield Text(f"Each of its items joins {name}, and --max-len 2 allows no more.")
@@ -191,7 +192,7 @@ def _conditional_tree(lesson: Lesson, found: list[Growth]) -> Iterator[Block]:
         )
         header = ["suffix", "conditional pattern base", "conditional tree", "yields"]
         yield Table(header, [_recursion_row(lesson, group) for group in _by_tree(found[1:])])
-        if not lesson.complete and len(found) == 2 * SAMPLE_ROWS:
+        if cut:
             yield left_out("Left out: the rest of this recursion.")
 
 
@@ -213,12 +214,13 @@ def _recursion_row(lesson: Lesson, group: list[Growth]) -> list[str]:
     tree: str = ""
     if growth.grows:
         paths = growth.base.where(growth.base.lengths > 0)
-        shown = _paths_shown(lesson, paths)[: None if lesson.complete else SAMPLE_PARTS]
+        shown = _paths_shown(lesson, paths)
         spelt = [notation.counted_set(paths[k], paths.counts[k]) for k in shown]
         base = listed(spelt, len(paths)) if spelt else Out("empty")
         tree = Outline(growth.tree).bracketed(notation) if growth.tree.header else Out("empty")
-        if growth.tree.n_nodes > SAMPLE_ROWS and not lesson.complete:
-            tree = counted(growth.tree.n_nodes, "node")
+        if not lesson.complete:
+            base = counted(len(paths), "path") if len(base) > _WIDEST_SAMPLE else base
+            tree = counted(growth.tree.n_nodes, "node") if len(tree) > _WIDEST_SAMPLE else tree
     return [notation.set(growth.suffix), base, tree, Kept(_itemsets(lesson, group))]
 
 

@@ -11,6 +11,7 @@ from .notation import Notation
 
 # A tree within these sizes is shown whole.
 _WHOLE_LEAVES, _WHOLE_ITEMS, _WHOLE_PRINTED_NODES = 30, 30, 400
+_BRIEF_NODES = 25  # where the tree is only a sample of the working
 # The top of a larger one keeps within these.
 _TOP_LEAVES, _TOP_ITEMS = 8, 8
 
@@ -39,12 +40,13 @@ class Branch:
 class Outline:
     """A small tree whole, or a large one's heaviest nodes."""
 
-    def __init__(self, tree: FpTree, printed: bool = False) -> None:
+    def __init__(self, tree: FpTree, printed: bool = False, brief: bool = False) -> None:
         self.tree = tree
         n_leaves = int((tree.n_children == 0).sum())
         self.whole = (n_leaves <= _WHOLE_LEAVES and len(tree.header) <= _WHOLE_ITEMS) or (
             printed and tree.n_nodes <= _WHOLE_PRINTED_NODES
         )
+        self.whole &= not brief or tree.n_nodes <= _BRIEF_NODES
         self.root = Branch((), int(tree.count[ROOT]), int(tree.n_children[ROOT]))
         self._choose()
         shown = [branch.path[-1] for branch in self.root.walk() if branch.path]
@@ -80,9 +82,10 @@ class Outline:
         if self.n_nodes == self.tree.n_nodes:
             return ""
         return (
-            f"Only the top of the tree is shown: the {self.n_nodes:,} with the highest counts of "
-            f"its {counted(self.tree.n_nodes, 'node')}, and {len(self.header):,} of its "
-            f"{counted(len(self.tree.header), 'item')}. A “+3 more” counts children left out."
+            f"Only the top of the tree is shown: {self.n_nodes:,} of its "
+            f"{counted(self.tree.n_nodes, 'node')}, those with the highest counts, and "
+            f"{len(self.header):,} of its {counted(len(self.tree.header), 'item')}. Each “more” "
+            "counts a node's children that are left out. A tree's .paths() has every node."
         )
 
     def indented(self, notation: Notation) -> str:

@@ -1,8 +1,10 @@
 """The steps that both algorithms end with: the itemsets found, and each rule's arithmetic."""
 
 from collections.abc import Iterator
+from decimal import Context
 from fractions import Fraction
 from functools import partial
+from itertools import accumulate
 
 import numpy as np
 
@@ -12,7 +14,6 @@ from ...mining.itemsets import Itemsets
 from ...mining.ordering import reading_rank, top_itemsets
 from ...rules.ruleset import Rules
 from ...rules.split_trace import Split, trace_splits
-from ..markup import number
 from .document import Block, Kept, Out, Step, Table, Text, left_out
 from .lesson import SAMPLE_PARTS, Lesson
 from .notation import listed
@@ -93,10 +94,13 @@ def _rules(lesson: Lesson) -> Iterator[Block]:
         rules = analysis.rules
     except LimitError as error:
         refusal = str(error)
-    if n_splits <= _FEW_SPLITS:
+    if lesson.complete:
         wholes = [frequent[k] for k in _in_reading_order(lesson, frequent) if len(frequent[k]) > 1]
+        so_far = accumulate(2 ** len(whole) - 2 for whole in wholes)
+        wholes = wholes[: sum(total <= _FEW_SPLITS for total in so_far)]
+        which = "shortest itemsets"
     else:
-        wholes = _sample(lesson, frequent, rules)
+        wholes, which = _sample(lesson, frequent, rules)
     rows = []
     for whole, splits in zip(
         wholes,
@@ -115,10 +119,9 @@ def _rules(lesson: Lesson) -> Iterator[Block]:
     first = int(max(len(row[0]) for row in rows) > _WIDEST_ITEMSET)
     yield Table(["itemset", "confidence", "lift", "outcome"][first:], [row[first:] for row in rows])
     if len(rows) < n_splits:
-        which = f"behind the best short rules by {analysis.sort}" if rules else "that are commonest"
         yield left_out(
             f"Left out: {n_splits - len(rows):,} of the {n_splits:,} splits. "
-            f"Those shown are of the itemsets {which}."
+            f"Those shown are of the {which}."
         )
     if rules is None:
         yield left_out(refusal)
@@ -126,16 +129,17 @@ def _rules(lesson: Lesson) -> Iterator[Block]:
         yield Text(f"{counted(len(rules), 'rule')} kept, of {n_splits:,} splits", "am-kept")
 
 
-def _sample(lesson: Lesson, frequent: Itemsets, rules: Rules | None) -> list[list[int]]:
-    """A few itemsets with few splits: those behind the best rules, or else the commonest pairs."""
+def _sample(lesson: Lesson, frequent: Itemsets, rules: Rules | None) -> tuple[list[list[int]], str]:
+    """A few itemsets with few splits, and how they were chosen."""
     if rules and len(short := rules.take(rules.itemsets.lengths[rules.whole] <= _LONGEST_SAMPLE)):
         best = short.top(lesson.labels, lesson.analysis.sort, 14 * SAMPLE_PARTS)
         wholes = list(dict.fromkeys(short.whole[best].tolist()))
-        return [rules.itemsets[whole] for whole in wholes[:SAMPLE_PARTS]]
+        which = f"itemsets behind the best short rules by {lesson.analysis.sort}"
+        return [rules.itemsets[whole] for whole in wholes[:SAMPLE_PARTS]], which
     pairs = top_itemsets(
         frequent, lesson.labels, SAMPLE_PARTS, np.flatnonzero(frequent.lengths == 2)
     )
-    return [frequent[pair] for pair in pairs.tolist()]
+    return [frequent[pair] for pair in pairs.tolist()], "commonest pairs"
 
 
 def _arithmetic(lesson: Lesson, split: Split) -> list[str]:
@@ -146,9 +150,10 @@ def _arithmetic(lesson: Lesson, split: Split) -> list[str]:
     confidence = Fraction(split.count, split.left_count)
     lift = confidence / Fraction(split.right_count, n_baskets)
     ratio = f"{split.count}/{split.left_count}"
+    least_confidence, least_lift = lesson.options.min_confidence, lesson.options.min_lift
     cells = [
-        f"confidence({left} → {right}) = {ratio} {_equals(confidence)}",
-        f"({ratio}) / ({split.right_count}/{n_baskets}) {_equals(lift)}",
+        f"confidence({left} → {right}) = {ratio} {_equals(confidence, least_confidence)}",
+        f"({ratio}) / ({split.right_count}/{n_baskets}) {_equals(lift, least_lift)}",
     ]
     if not split.rejected_by:
         return [*cells, Kept("✓ rule")]
@@ -175,11 +180,16 @@ def _threshold(value: Fraction) -> str:
     return spell(value).removesuffix(".0")
 
 
-def _equals(value: Fraction) -> str:
-    """A value in decimals, marked if it was rounded.
+def _equals(value: Fraction, threshold: Fraction | None) -> str:
+    """A value in decimals: three digits, or enough to tell it from 1 and from a threshold.
 
-    >>> _equals(Fraction(3, 4)), _equals(Fraction(2, 3))
-    ('= 0.75', '≈ 0.667')
+    >>> [_equals(Fraction(text), Fraction("0.667")) for text in ("3/4", "1/3", "2/3", "3184/3185")]
+    ['= 0.75', '≈ 0.333', '≈ 0.6667', '≈ 0.9997']
     """
-    decimal = number(float(value))
-    return f"{'=' if Fraction(decimal.replace(',', '')) == value else '≈'} {decimal}"
+    for digits in range(max(3, len(str(int(value)))), 40):
+        decimal = Context(digits).divide(*value.as_integer_ratio())
+        shown = Fraction(decimal)
+        marks = {Fraction(1), threshold or Fraction(1)} - {value}
+        if all((shown - mark) * (value - mark) > 0 for mark in marks):
+            break
+    return f"{'=' if shown == value else '≈'} {decimal:,f}"

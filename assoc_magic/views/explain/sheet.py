@@ -39,7 +39,7 @@ FILLED = Look("#2f74b0", ACCENT, "white")  # darker than the accent, to carry wh
 class Ruler:
     def __init__(self, lettering: Lettering) -> None:
         self._font = FontProperties(
-            lettering.font["fontfamily"], "normal", weight="normal", size=_FONT_SIZE
+            family=lettering.font["fontfamily"], style="normal", weight="normal", size=_FONT_SIZE
         )
         self._known: dict[str, float] = {}
 

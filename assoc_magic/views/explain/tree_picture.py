@@ -6,6 +6,7 @@ links are straight, and no line passes behind a node.
 
 from collections.abc import Callable
 from itertools import pairwise
+from textwrap import fill
 
 from ...labels import Labels
 from ..markup import text_width
@@ -18,7 +19,8 @@ Path = tuple[int, ...]
 
 _TOUCHED = Look("#b06400", MARK, "white")
 _ROOT = Look(WASH, INK, INK)
-_ROW_GAP, _COLUMN_GAP, _TABLE_GAP = 19, 18, 14
+_ROW_GAP, _COLUMN_GAP, _TABLE_GAP = 20, 18, 14
+_STEM = 4  # an edge comes straight down into its node, so that a flat one cannot graze it
 
 
 class _Layout:
@@ -98,6 +100,7 @@ def _fitting_layout(outline: Outline, names: dict[int, str], ruler: Ruler, room:
     spellings: list[Callable[[int, int], str]] = [
         lambda code, count: f"{names[code]}:{count}",
         lambda code, count: f"{shortened(names[code], 20)}\n{count:,}",
+        lambda code, count: f"{fill(names[code], 11, max_lines=2, placeholder='…')}\n{count:,}",
         lambda code, count: f"{shortened(names[code], 11)}\n{count:,}",
         lambda code, count: f"{count:,}",
     ]
@@ -118,4 +121,4 @@ def _draw_node(sheet: Sheet, layout: _Layout, left: float, branch: Branch, touch
         return
     above = layout.row_of(path[:-1])
     start = (left + layout.x[path[:-1]], layout.y(above) + half)
-    sheet.lines([[start, (x, layout.y(above + 1) - half), (x, y - half)]], look.edge, 1.3)
+    sheet.lines([[start, (x, layout.y(above + 1) - half - _STEM), (x, y - half)]], look.edge, 1.3)

@@ -74,9 +74,11 @@ class Tree(Document):
         return code
 
 
-def tree_drawing(tree: FpTree, notation: Notation, suffix: tuple[int, ...] = ()) -> Drawing:
+def tree_drawing(
+    tree: FpTree, notation: Notation, suffix: tuple[int, ...] = (), brief: bool = False
+) -> Drawing:
     """A tree with its header table."""
-    outline, printed = Outline(tree), Outline(tree, printed=True)
+    outline, printed = Outline(tree, brief=brief), Outline(tree, printed=True, brief=brief)
     title = f"Conditional FP-tree of {notation.set(suffix)}" if suffix else "FP-tree"
 
     def draw() -> "Sheet":
@@ -84,7 +86,9 @@ def tree_drawing(tree: FpTree, notation: Notation, suffix: tuple[int, ...] = ())
 
         return draw_tree(outline, notation.labels)
 
-    header = printable(f"header table: {notation.tallies(tree.header)}")
+    header = printable(
+        f"header table: {notation.tallies(tree.header, max(len(printed.header), 10))}"
+    )
     text = f"{header}\n{printed.indented(notation)}"
     alt = f"{title}: {outline.bracketed(notation)}"
     return Drawing(draw, alt, text, outline.omission(), printed.omission())
