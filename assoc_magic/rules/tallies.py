@@ -43,6 +43,11 @@ def confidence_levels(rules: Rules, n_levels: int) -> Array:
     return scaled.astype(np.int64)
 
 
+def reachable_count(count: int, n_baskets: int) -> int:
+    """Every support above the number of baskets finds the same, so they share one place."""
+    return min(count, n_baskets + 1)
+
+
 def count_steps(first: int, last: int, n_steps: int) -> Array:
     """Whole numbers from ``first`` to ``last``, near evenly spaced on a log scale.
 

@@ -18,7 +18,7 @@ from ..runtime.jobs import checkpoint, job
 from ..runtime.kernels import Array
 from .generation import generate
 from .ruleset import Rules
-from .tallies import Tally, confidence_levels, count_steps
+from .tallies import Tally, confidence_levels, count_steps, reachable_count
 
 if TYPE_CHECKING:
     from ..analysis import Analysis
@@ -117,7 +117,8 @@ class ThresholdMap:
 
     def add(self, analysis: "Analysis") -> None:
         """Take in what an analysis has mined. Only its two thresholds may differ from the map's."""
-        count, level = analysis.min_count, math.ceil(analysis.options.min_confidence * LEVELS)
+        count = reachable_count(analysis.min_count, self.n_baskets)
+        level = math.ceil(analysis.options.min_confidence * LEVELS)
         if not self.lowest_count <= count <= self.highest_count:
             self.lowest_count = min(self.lowest_count, count)
             self.highest_count = max(self.highest_count, count)
@@ -170,7 +171,7 @@ class ThresholdMap:
         frequent_known = analysis.options.target == "frequent"
         miner = Miner(analysis.baskets, (search, analysis.frequent) if frequent_known else None)
         counts = self.counts
-        stops = {*counts[::-4].tolist(), int(counts[0]), analysis.min_count}
+        stops = {*counts[::-4].tolist(), int(counts[0]), min(analysis.min_count, int(counts[-1]))}
         for count in sorted(stops, reverse=True):
             step = replace(search, min_count=count)
             if not (miner.knows(step) or isinstance(analysis.baskets, LocalBaskets)):

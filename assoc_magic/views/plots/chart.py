@@ -68,7 +68,7 @@ class Chart:
 
     def letters(self, share: float) -> int:
         """How many letters fit across a share of the chart."""
-        return max(int(self.inches[0] * share * 72 / (0.53 * self.size)), 12)
+        return max(int(self.inches[0] * share * 72 / (0.53 * self.size)), 16)
 
     def title(self, text: str, note: str = "") -> None:
         """A heading, with a line in smaller type under it. A blank note just leaves room."""

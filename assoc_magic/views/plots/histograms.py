@@ -7,7 +7,7 @@ import numpy as np
 from ...analysis import Analysis
 from ...errors import counted
 from ...exact import percent
-from ...rules.tallies import Tally, confidence_levels
+from ...rules.tallies import Tally, confidence_levels, reachable_count
 from ...runtime.kernels import Array
 from ..markup import number
 from .bars import Bars, Marker
@@ -22,7 +22,10 @@ _ZOOMS = ((0.92, 0.9, 200), (0.82, 0.8, 100), (0.65, 0.6, 80), (0.45, 0.4, 40), 
 
 
 def support(chart: Chart, analysis: Analysis) -> None:
-    least, counts = analysis.min_count, Tally.of(analysis.itemsets.counts)
+    least, counts = (
+        reachable_count(analysis.min_count, analysis.n_baskets),
+        Tally.of(analysis.itemsets.counts),
+    )
     highest = int(counts.values.max(initial=least))
     margin = least / 4 if highest > 5 * least else min((highest - least) / 12, least / 4)
     axis = SupportAxis(max(least - max(round(margin), 1), 1), highest, analysis.n_baskets)

@@ -30,7 +30,7 @@ def items(chart: Chart, analysis: Analysis) -> None:
         return np.array([place[code] for code in codes.tolist()])
 
     keys: list[Key] = [lambda codes: -counts[codes], by_name]
-    codes = first_rows(keys, present, chart.rows(20, 1.6))
+    codes = first_rows(keys, present, chart.rows(20, 1.4))
     names, shares = [labels.names[code] for code in codes], counts[codes] / analysis.n_baskets
     least = analysis.min_count / analysis.n_baskets
 
@@ -44,7 +44,7 @@ def items(chart: Chart, analysis: Analysis) -> None:
     ticks = round_numbers(0, min(widest, 1), 6)
     chart.ticks("x", ticks, map(percent, ticks))
     chart.ax.set_xlim(0, widest)
-    chart.label(x="support (share of baskets, with the count beside each bar)")
+    chart.label(x="support (baskets beside each bar)")
     chart.grid("x")
     for row, (share, count) in enumerate(zip(shares, counts[codes], strict=True)):
         past_line = least if 0 < least - share < 0.08 * widest else share

@@ -166,7 +166,7 @@ class LiveFigure:
         axis: SupportAxis,
         edges: Array,
     ) -> None:
-        least = analysis.min_count
+        least = min(analysis.min_count, known.highest_count)
         self._itemsets.show(
             axis.start(edges),
             dropped=known.itemsets.binned(np.minimum(edges, least)),

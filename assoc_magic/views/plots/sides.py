@@ -13,7 +13,6 @@ Side = Sequence[str]  # item names
 Choice = Callable[[int, int], tuple[Sequence[Side], Sequence[Side]]]
 
 MOST_ROWS, MOST_COLUMNS = 16, 12
-_ROOM_FOR = 5  # rows and columns at least, so that one rule does not fill the page
 _SLANT = math.radians(35)
 _LINE = 1.2  # in ems
 
@@ -28,7 +27,7 @@ def draw_frame(chart: Chart, choose: Choice, row_label: str) -> tuple[int, int]:
         names = (name for side in (*rows, *columns) for name in side)
         lettering = chart.letter(names, chart.letters(0.33))
         left = [side_label(lettering, side, chart.letters(0.45)) for side in rows]
-        pitch = (1.1 * width - _ems(left)) / max(len(columns), _ROOM_FOR)
+        pitch = (1.1 * width - _ems(left)) / _room(len(columns), n_columns)
         below = [side_label(lettering, side, int(pitch / 0.65), 5) for side in columns]
         depth = _lines(below) * _LINE
         if slanted := _ems(below) > pitch - 0.5 or _lines(below) > 4:
@@ -53,7 +52,8 @@ def draw_frame(chart: Chart, choose: Choice, row_label: str) -> tuple[int, int]:
         chart.ax.tick_params("x", pad=4 + 3.5 * _lines(below))
     chart.ticks("x", range(len(columns)), below, **font)
     chart.label(x="right side", y=row_label)
-    _rule_lines(chart, len(rows), len(columns))
+    room = _room(len(rows), n_rows), _room(len(columns), n_columns)
+    _rule_lines(chart, len(rows), len(columns), *room)
     return n_rows, n_columns
 
 
@@ -77,6 +77,11 @@ def side_label(lettering: Lettering, names: Side, width: int, n_lines: int = 3) 
     return "\n".join(lines)
 
 
+def _room(used: int, allowed: int) -> int:
+    """The rows or columns to leave room for, so that one rule does not fill the page."""
+    return max(used, min(allowed, 5))
+
+
 def _lines(labels: Sequence[str]) -> int:
     return 1 + max(label.count("\n") for label in labels)
 
@@ -90,8 +95,8 @@ def _ems(labels: Sequence[str]) -> float:
     )
 
 
-def _rule_lines(chart: Chart, n_rows: int, n_columns: int) -> None:
-    ax, tall, wide = chart.ax, max(n_rows, _ROOM_FOR), max(n_columns, _ROOM_FOR)
+def _rule_lines(chart: Chart, n_rows: int, n_columns: int, tall: int, wide: int) -> None:
+    ax = chart.ax
     ruling: Any = {"colors": GRID, "linewidths": 0.7, "linestyles": "-", "zorder": 0.5}
     ax.hlines(range(n_rows), -0.5, n_columns - 0.5, **ruling)
     ax.vlines(range(n_columns), -0.5, n_rows - 0.5, **ruling)

@@ -90,7 +90,7 @@ class MapView:
         return np.searchsorted(self._bands, rules, "right") - 0.5
 
     def point_at(self, analysis: Analysis) -> None:
-        x, y = float(self.axis.share(analysis.min_count)), float(analysis.options.min_confidence)
+        x, y = self.position(analysis)
         self._lines[0].set_xdata([x, x])
         self._lines[1].set_ydata([y, y])
         self._dot.set_data([x], [y])
@@ -101,6 +101,10 @@ class MapView:
         right, up = self.shares(x, y) < (0.5, 0.8)
         self._text.xy, self._text.xyann = (x, y), (8 if right else -8, 7 if up else -7)
         self._text.set(ha="left" if right else "right", va="bottom" if up else "top")
+
+    def position(self, analysis: Analysis) -> tuple[float, float]:
+        count = min(analysis.min_count, self.axis.highest)
+        return float(self.axis.share(count)), float(analysis.options.min_confidence)
 
     def shares(self, x: float, y: float) -> Array:
         """A position as shares of the chart's width and height."""
@@ -120,9 +124,7 @@ def _write_counts(
     chart: Chart, view: MapView, analysis: Analysis, counts: Array, rules: Array
 ) -> None:
     """Print exact numbers on a coarse lattice, clear of the marker and its tag."""
-    here = view.shares(
-        float(view.axis.share(analysis.min_count)), float(analysis.options.min_confidence)
-    )
+    here = view.shares(*view.position(analysis))
     xs = view.axis.share(counts)
     places = np.array([view.shares(x, 0)[0] for x in xs])
     n_columns = max(int(chart.inches[0] / 0.72), 1)
