@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from importlib.metadata import version
 from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
@@ -36,6 +37,10 @@ def missing():
     for module in ("playwright", "jupyterlab"):
         if find_spec(module) is None:
             return f"{module} is not installed"
+    if version("ipywidgets").startswith("7.") and not version("jupyterlab_widgets").startswith(
+        "1."
+    ):
+        return "ipywidgets 7 needs jupyterlab_widgets 1 to show in JupyterLab"
     return None if chromium() else "chromium is not on PATH"
 
 

@@ -67,7 +67,8 @@ def notebook(lab, baskets):
 @pytest.fixture
 def panel(notebook):
     yield LivePanel(notebook.run(MAGIC, index=1))
-    assert notebook.errors == []
+    # For any description, ipywidgets 7 calls a MathJax queue that JupyterLab 4 lacks.
+    assert [error for error in notebook.errors if "'Queue'" not in error] == []
     assert notebook.page.locator("[data-mime-type*=stderr], [data-mime-type*=error]").count() == 0
 
 
@@ -117,15 +118,18 @@ def test_a_slider_updates_the_page_while_dragged(panel, baskets, name, pixels):
     assert panel.root.evaluate("root => root.scrollWidth <= root.clientWidth")
 
 
-def test_a_quick_sweep_of_50_positions(notebook, panel, baskets):
+def test_a_quick_sweep_of_50_positions(panel, baskets):
     drag = grab(panel, "support")
     for step in range(50):
         drag((step * 37) % 200 - 50)
-    panel.page.mouse.up()
+    drag(-30)
     assert_equals_a_fresh_run(panel, baskets)
-    index = round(float(panel.handle("support").get_attribute("aria-valuenow")))
-    under_the_handle = notebook.printed(f"print(panel.children[1].children[0].options[{index}])")
-    assert thresholds(panel)[0] == int(under_the_handle) != 40
+    swept = thresholds(panel)
+    for pixels in (100, -30):  # the same place, reached slowly
+        drag(pixels)
+        panel.settle()
+    panel.page.mouse.up()
+    assert swept == thresholds(panel) < (40,)
 
 
 def test_arrow_keys_and_typed_values(panel, baskets):
