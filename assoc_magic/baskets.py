@@ -4,6 +4,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
 from itertools import pairwise
 from typing import Any, Self
 
@@ -12,10 +13,12 @@ import numpy as np
 from .errors import AssocError, LimitError, counted
 from .labels import Labels
 from .magic_line import Origin
+from .runtime.jobs import run_tasks, spans, thread_count
 from .runtime.kernels import Array, Kernel
 
 MAX_TOTAL = 2**53  # counts stay exact as floats
 MAX_ENTRIES = 2**31 - 1
+_THREAD_ENTRIES = 200_000
 
 
 def steps_for(entries: int) -> float:
@@ -92,11 +95,7 @@ class LocalBaskets(Baskets):
         elif weights.sum(dtype=float) > MAX_TOTAL:
             raise AssocError(f"The weights sum to more than {MAX_TOTAL:,}: scale --weight down.")
         weights = np.require(weights, np.int64, ["C", "W"])
-        item_counts = np.zeros(len(items), np.int64)
-        last_row = np.full(len(items), -1, np.int32)
-        kernel = _merge_repeats.sized(steps_for(len(codes)))
-        size_counts = np.zeros(int(np.diff(offsets).max(initial=0)) + 1, np.int64)
-        kernel(offsets, codes, weights, last_row, item_counts, size_counts)
+        item_counts, size_counts = _tidy_and_count(offsets, codes, weights, len(items))
         codes = codes[: offsets[-1]].view(np.uint32)
         if not (used := item_counts > 0).all():
             items = [items[code] for code in np.flatnonzero(used).tolist()]
@@ -104,7 +103,7 @@ class LocalBaskets(Baskets):
         return cls(
             labels=Labels(items),
             item_counts=item_counts[used],
-            size_counts=np.trim_zeros(size_counts, "b"),
+            size_counts=size_counts,
             offsets=offsets,
             codes=codes,
             weights=weights,
@@ -122,28 +121,56 @@ class LocalBaskets(Baskets):
         return [flat[start:stop] for start, stop in pairwise(self.offsets.tolist())]
 
 
+def _tidy_and_count(
+    offsets: Array, codes: Array, weights: Array, n_items: int
+) -> tuple[Array, Array]:
+    """Close up gaps and repeats in place. Returns the baskets of each item and of each size."""
+    threads = min(thread_count(), len(codes) // max(_THREAD_ENTRIES, 4 * n_items) + 1)
+    parts = [(a, b, int(offsets[a])) for a, b in spans(len(weights), threads) or [(0, 0)]]
+    kernel = _merge_repeats.sized(steps_for(len(codes)))
+
+    def tidy(part: tuple[int, int, int]) -> tuple[Array, Array]:
+        first, stop, start = part
+        last_row = np.full(n_items, -1, np.int32)
+        items, sizes = np.zeros(n_items, np.int64), np.zeros(n_items + 1, np.int64)
+        ends = offsets[first + 1 : stop + 1]
+        longest = kernel(start, ends, codes, weights[first:stop], last_row, items, sizes)
+        return items, sizes[: longest + 1]
+
+    counts = run_tasks("Reading", parts, tidy, threads)
+    offsets[0] = 0
+    size_counts = np.zeros(max(len(sizes) for _, sizes in counts), np.int64)
+    for (first, stop, start), (_, sizes) in zip(parts, counts, strict=True):
+        size_counts[: len(sizes)] += sizes
+        if gap := start - offsets[first]:
+            codes[start - gap : offsets[stop] - gap] = codes[start : offsets[stop]]
+            offsets[first + 1 : stop + 1] -= gap
+    return reduce(np.add, (items for items, _ in counts)), size_counts
+
+
 @Kernel
 def _merge_repeats(
-    offsets: Array,
+    start: int,
+    ends: Array,
     codes: Array,
     weights: Array,
     last_row: Array,
     item_counts: Array,
     size_counts: Array,
-) -> None:
-    """Close up gaps and repeats in place, and count the baskets of each item and size."""
-    kept = 0
-    start = offsets[0]
-    offsets[0] = 0
+) -> int:
+    """Tidy and count the rows that run from ``start`` to ``ends``. Returns the largest size."""
+    kept = start
+    longest = 0
     for row in range(len(weights)):
-        stop = offsets[row + 1]
-        weight = weights[row]
+        row_start, stop, weight = kept, ends[row], weights[row]
         for code in codes[start:stop]:
             if code >= 0 and last_row[code] != row:
                 last_row[code] = row
                 item_counts[code] += weight
                 codes[kept & MAX_ENTRIES] = code  # the mask spares a check for negatives
                 kept += 1
-        offsets[row + 1] = kept
-        size_counts[kept - offsets[row]] += weight
+        ends[row] = kept
+        size_counts[kept - row_start] += weight
+        longest = max(longest, kept - row_start)
         start = stop
+    return longest

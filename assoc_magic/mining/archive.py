@@ -50,7 +50,9 @@ def fingerprinted(database: Database) -> tuple[Database, int]:
     scale = 2**62 // (int(database.weights.sum()) + 1)
     n_rows = len(database.weights)
     weights = database.weights * scale + random_keys(n_rows) % max(scale // (n_rows + 1), 1)
-    counts = np.add.reduceat(weights[database.holders], database.holder_offsets[:-1])
+    counts = np.add.reduceat(
+        weights[database.holders[: len(database.n_before)]], database.holder_offsets[:-1]
+    )
     return database._replace(weights=weights, counts=counts), scale
 
 

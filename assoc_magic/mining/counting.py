@@ -6,7 +6,7 @@ import numpy as np
 
 from ..runtime.jobs import checkpoint
 from ..runtime.kernels import Array, Kernel, helper, popcount, span
-from .database import Database
+from .database import Database, row_start
 from .itemsets import TooMany
 
 _WORD_BITS = 63  # the sign bit stays clear
@@ -48,17 +48,16 @@ def _count_pairs(
     while done < len(roots) and size + len(tally) < len(out.counts) and steps < _BUDGET:
         root = roots[done]
         n_seen = 0
-        for row in database.holders[span(database.holder_offsets, root)]:
-            weight = database.weights[row]
-            items = database.items[span(database.offsets, row)]
-            steps += len(items)
-            for item in items:
+        for at in range(database.holder_offsets[root], database.holder_offsets[root + 1]):
+            weight, start = database.weights[database.holders[at]], row_start(database, at)
+            steps += database.n_before[at] + 4
+            for item in database.items[start : start + database.n_before[at]]:
                 seen[n_seen] = item
                 n_seen += tally[item] == 0
                 tally[item] += weight
         for item in seen[:n_seen]:
             out.rows[size, 0], out.rows[size, 1], out.counts[size] = root, item, tally[item]
-            size += (item < root) & (tally[item] >= min_count)
+            size += tally[item] >= min_count
             tally[item] = 0
         done += 1
     return done, size
@@ -77,7 +76,7 @@ class _Bitsets(NamedTuple):
     prefixes: Array  # by column: the AND of the current candidate's bitsets so far
     word_shift: Array  # a word's rows each count 2 ** shift times
     word_end: Array  # where a word's rows end in block_rows
-    block_rows: Array
+    block_rows: Array  # as places in the database's holders
 
 
 class Counter:
@@ -101,7 +100,7 @@ class Counter:
     def count(self, rows: Array, left: Array, last: Array, steps: int) -> Array:
         """The count of each itemset ``rows[left[k]]`` plus ``last[k]``.
 
-        It is quick when itemsets with a common prefix are neighbours and start with a rare item.
+        Each starts with its last-ranked item. It is quick when common prefixes are neighbours.
         """
         counts = np.zeros(len(left), np.int64)
         done = 0
@@ -131,13 +130,12 @@ def _count(
                     n_slots = _give_slot(bitsets, rows[left[stop], column], n_slots)
             n_slots = _give_slot(bitsets, last[stop], n_slots)
             stop += 1
-        holders = database.holders[span(database.holder_offsets, root)]
         shifts = 0
-        for row in holders:
+        for row in database.holders[span(database.holder_offsets, root)]:
             shifts |= database.weights[row]
         shift = at = 0
         while shifts >> shift:
-            n_words, shift, at = _next_block(database, holders, shifts, shift, at, bitsets)
+            n_words, shift, at = _next_block(database, root, shifts, shift, at, bitsets)
             steps += _fill_block(database, bitsets, n_slots, n_words)
             _count_block(bitsets, n_words, rows, left, last, counts, start, stop)
         for item in bitsets.slotted[1:n_slots]:
@@ -157,14 +155,15 @@ def _give_slot(bitsets: _Bitsets, item: int, n_slots: int) -> int:
 
 @helper
 def _next_block(
-    database: Database, holders: Array, shifts: int, shift: int, at: int, bitsets: _Bitsets
+    database: Database, root: int, shifts: int, shift: int, at: int, bitsets: _Bitsets
 ) -> tuple[int, int, int]:
     """Deal rows into words, for one bit of the weights after another, from where it left off."""
+    holders = database.holders[span(database.holder_offsets, root)]
     n_words = size = 0
     while n_words < _BLOCK_WORDS and shifts >> shift:
         start = size
         while at < len(holders) and size - start < _WORD_BITS:
-            bitsets.block_rows[size] = holders[at]
+            bitsets.block_rows[size] = database.holder_offsets[root] + at
             size += (database.weights[holders[at]] >> shift) & 1
             at += 1
         bitsets.word_shift[n_words], bitsets.word_end[n_words] = shift, size
@@ -182,9 +181,10 @@ def _fill_block(database: Database, bitsets: _Bitsets, n_slots: int, n_words: in
     for word in range(n_words):
         for at in range(start, bitsets.word_end[word]):
             bit = 1 << (at - start)
-            items = database.items[span(database.offsets, bitsets.block_rows[at])]
-            steps += len(items)
-            for item in items:
+            first = row_start(database, bitsets.block_rows[at])
+            length = database.n_before[bitsets.block_rows[at]]
+            steps += length + 4
+            for item in database.items[first : first + length]:
                 bitsets.words[bitsets.slot[item] * n_words + word] |= bit
         bitsets.prefixes[word] = -1
         start = bitsets.word_end[word]

@@ -8,18 +8,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.kernels import Array, Kernel, helper, span
+from ..runtime.kernels import Array, Kernel, helper, prefetch, span
 from .index import random_keys
 
+SPILL = 8  # rows are copied so many items at a time, which may read past the last one
+_LOOK_AHEAD = 8
 _RECENT_ROWS = 1 << 16  # small enough to stay in the processor's cache
 
 
 class Database(NamedTuple):
-    offsets: Array  # row r holds items[offsets[r]:offsets[r + 1]]
+    offsets: Array  # row r holds items[offsets[r]:offsets[r + 1]], in rank order
     items: Array
     weights: Array
     holder_offsets: Array  # item i is in rows holders[holder_offsets[i]:holder_offsets[i + 1]]
     holders: Array
+    n_before: Array  # beside holders: how many of the row's items are ranked before this one
     counts: Array  # by item: the total weight of its rows
 
 
@@ -37,30 +40,33 @@ def build_database(
     rank[order] = np.arange(len(order))
     database = Database(
         offsets=np.zeros(len(offsets) + 1, np.uint32),
-        items=np.empty(len(codes) + 1, np.uint32),
+        items=np.empty(len(codes) + SPILL, np.uint32),
         weights=np.empty(len(weights), np.int64),
         holder_offsets=np.zeros(len(order) + 2, np.uint32),
-        holders=np.empty(len(codes), np.uint32),
+        holders=np.empty(len(codes) + 2 * _LOOK_AHEAD, np.uint32),
+        n_before=np.empty(len(codes), np.uint32),
         counts=np.zeros(len(order), np.int64),
     )
     recent = np.zeros(min(_RECENT_ROWS, 1 << len(offsets).bit_length()), np.uint32)
     keys = random_keys(len(order) + 1)
     keys[-1] = 0  # the rank of every item left out
     n_rows = _fill.sized(8 * len(codes))(offsets, codes, weights, rank, keys, recent, database)
-    n_entries = database.offsets[n_rows]
+    n_entries = int(database.offsets[n_rows])
+    database.holders[n_entries : n_entries + 2 * _LOOK_AHEAD] = 0
     return database._replace(
         offsets=database.offsets[: n_rows + 1],
-        items=database.items[:n_entries],
+        items=database.items[: n_entries + SPILL],
         weights=database.weights[:n_rows],
         holder_offsets=database.holder_offsets[:-1],
-        holders=database.holders[:n_entries],
+        holders=database.holders[: n_entries + 2 * _LOOK_AHEAD],
+        n_before=database.n_before[:n_entries],
     )
 
 
 def scan_steps(database: Database) -> int:
-    """The entries read in visiting the rows of every item once."""
+    """About how many entries come before each item in its rows, over all items."""
     lengths = np.diff(database.offsets).astype(np.int64)
-    return int(lengths @ lengths)
+    return int(lengths @ lengths) // 2
 
 
 @Kernel
@@ -100,7 +106,7 @@ def _fill(
             recent[slot] = n_rows
             n_rows += 1
             start = stop
-    _list_holders(database, n_rows)
+    _list_holders(database, n_rows, rank[:n_items], recent[:16384])  # both are free by now
     return n_rows
 
 
@@ -115,16 +121,41 @@ def _same_items(one: Array, other: Array) -> bool:
 
 
 @helper
-def _list_holders(database: Database, n_rows: int) -> None:
-    """A counting sort. Offsets start one place to the right, and filling moves them home."""
+def _list_holders(database: Database, n_rows: int, listed: Array, placed: Array) -> None:
+    """Deal rows to their items, then items back to their rows, which leaves each row sorted.
+
+    Holder offsets start one place to the right, and filling moves them home.
+    """
     ends = database.holder_offsets
     for item in database.items[: database.offsets[n_rows]]:
         ends[item + 2] += 1
-    for at in range(2, len(ends)):
-        ends[at] += ends[at - 1]
-    for row in range(n_rows):
-        weight = database.weights[row]
-        for item in database.items[span(database.offsets, row)]:
-            database.holders[ends[item + 1]] = row
-            ends[item + 1] += 1
-            database.counts[item] += weight
+    for item in range(len(listed)):
+        ends[item + 2] += ends[item + 1]
+        listed[item] = ends[item + 1]
+    for first in range(0, n_rows, len(placed)):
+        for row in range(first, min(first + len(placed), n_rows)):
+            placed[row - first] = 0
+            for item in database.items[span(database.offsets, row)]:
+                database.holders[ends[item + 1]] = row
+                ends[item + 1] += 1
+        for item in range(len(listed)):
+            count = 0
+            for at in range(listed[item], ends[item + 1]):
+                holder = database.holders[at]
+                place = database.n_before[at] = placed[holder - first]
+                placed[holder - first] = place + 1
+                database.items[database.offsets[holder] + place] = item
+                count += database.weights[holder]
+            database.counts[item] += count
+            listed[item] = ends[item + 1]
+
+
+@helper
+def row_start(database: Database, at: int) -> int:
+    """Where the row at a place in ``holders`` starts. The rows after it are fetched early."""
+    later = database.holders[at + 2 * _LOOK_AHEAD]
+    prefetch(database.offsets, later)
+    prefetch(database.weights, later)
+    prefetch(database.items, database.offsets[database.holders[at + _LOOK_AHEAD]])
+    start: int = database.offsets[database.holders[at]]
+    return start

@@ -42,7 +42,7 @@ def fpgrowth(
     run = _Run(database, goal, longest, scan_steps(database))
     n_tasks = 1
     if search.target == "frequent" and run.steps > _STEPS_PER_TASK:
-        n_tasks = min(len(roots), 2 + run.steps // _STEPS_PER_TASK // 2, 16 * search.threads)
+        n_tasks = min(len(roots), 1 + run.steps // _STEPS_PER_TASK, 16 * search.threads)
     # Striding gives each task its share of the rare, costly items.
     tasks = [np.ascontiguousarray(roots[::-1][k::n_tasks][::-1]) for k in range(n_tasks)]
     harvests = run_tasks("Growing FP-trees", tasks, run.mine, search.threads)

@@ -27,7 +27,7 @@ FREQUENT, CLOSED, MAXIMAL = range(3)
 DONE, PAUSED, NEEDS_FAMILIES, NEEDS_HEADERS, NEEDS_NODES, NEEDS_FOCUS = range(6)
 
 # Sweep when the tree above an item has at most this many nodes for each of the item's own.
-_SWEEP_RATIO = 32
+_SWEEP_RATIO = 16
 
 
 class Goal(NamedTuple):

@@ -18,8 +18,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.kernels import Array, helper, span
-from .database import Database
+from ..runtime.kernels import Array, helper
+from .database import SPILL, Database, row_start
 
 
 class Headers(NamedTuple):
@@ -73,8 +73,8 @@ def new_forest(n_headers: int, n_nodes: int) -> Forest:
 
 def new_pattern_base(n_items: int, n_paths: int, n_entries: int) -> PatternBase:
     return PatternBase(
-        entry_item=np.empty(n_entries + 1, np.uint32),
-        entry_path=np.empty(n_entries + 1, np.uint32),
+        entry_item=np.empty(n_entries + SPILL, np.uint32),
+        entry_path=np.empty(n_entries + SPILL, np.uint32),
         weight=np.empty(n_paths, np.int64),
         tip=np.empty(n_paths, np.uint32),
         tally=np.zeros(n_items, np.int64),
@@ -91,32 +91,43 @@ def base_from_rows(database: Database, item: int, base: PatternBase) -> int:
     """Fill a top-level item's pattern base from its rows, and return the number of entries."""
     size = 0
     path = 0
-    for row in database.holders[span(database.holder_offsets, item)]:
-        start = size
-        base.weight[path] = database.weights[row]
+    for at in range(database.holder_offsets[item], database.holder_offsets[item + 1]):
+        base.weight[path] = database.weights[database.holders[at]]
         base.tip[path] = 0
-        for other in database.items[span(database.offsets, row)]:
-            base.entry_item[size] = other
-            base.entry_path[size] = path
-            size += other < item
-        path += size > start
+        start, length = row_start(database, at), database.n_before[at]
+        copied = 0
+        while copied == 0 or copied < length:  # in fixed steps, which the processor can predict
+            for k in range(SPILL):
+                base.entry_item[size + copied + k] = database.items[start + copied + k]
+                base.entry_path[size + copied + k] = path
+            copied += SPILL
+        size += length
+        path += length > 0
     return size
 
 
 @helper
 def base_from_tree(forest: Forest, entry: int, base: PatternBase) -> int:
-    """Fill a header entry's pattern base with the paths above its nodes, deepest item first."""
+    """Fill a header entry's pattern base with the paths above its nodes.
+
+    All paths climb together, a step at a time: an entry holds a node until its turn comes, and
+    then queues that node's parent. No branch depends on the length of a path.
+    """
     headers, nodes = forest
     size = 0
     for path, node in enumerate(range(headers.first_node[entry], headers.first_node[entry + 1])):
         base.weight[path] = nodes.count[node]
         base.tip[path] = 0
-        ancestor = nodes.parent[node]
-        while ancestor:
-            base.entry_item[size] = nodes.item[ancestor]
-            base.entry_path[size] = path
-            size += 1
-            ancestor = nodes.parent[ancestor]
+        base.entry_item[size], base.entry_path[size] = nodes.parent[node], path
+        size += nodes.parent[node] != 0
+    at = 0
+    while at < size:
+        ancestor = base.entry_item[at]
+        parent = nodes.parent[ancestor]
+        base.entry_item[at] = nodes.item[ancestor]
+        base.entry_item[size], base.entry_path[size] = parent, base.entry_path[at]
+        size += parent != 0
+        at += 1
     return size
 
 

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from ..runtime.kernels import Array, Kernel
+from ..runtime.kernels import Array, Kernel, span
 from .index import Index, build_index
 
 MAX_ITEMSETS = 2**31 - 2  # an itemset's number fits 32 bits
@@ -58,11 +58,11 @@ class Itemsets:
         return build_index(self.offsets, self.codes)
 
     def take(self, numbers: Array) -> Self:
-        lengths = self.lengths[numbers]
-        taken = self.from_lengths(lengths, np.empty(lengths.sum(), np.uint32), self.counts[numbers])
-        copy = _copy_runs.sized(len(taken.codes) + len(taken))
-        copy(self.offsets[numbers], self.codes, taken.offsets, taken.codes)
-        return taken
+        numbers = np.require(numbers, np.int64, ["C", "W"])
+        size = int(self.lengths.take(numbers).sum())
+        offsets, codes = np.empty(len(numbers) + 1, np.int64), np.empty(size, np.uint32)
+        _copy_runs.sized(size + len(numbers))(self.offsets, self.codes, numbers, offsets, codes)
+        return type(self)(offsets, codes, self.counts.take(numbers))
 
     def where(self, mask: Array) -> Self:
         return self if mask.all() else self.take(np.flatnonzero(mask))
@@ -79,8 +79,10 @@ class Itemsets:
 
 
 @Kernel
-def _copy_runs(starts: Array, source: Array, offsets: Array, target: Array) -> None:
-    for run in range(len(starts)):
-        shift = starts[run] - offsets[run]
-        for at in range(offsets[run], offsets[run + 1]):
-            target[at] = source[at + shift]
+def _copy_runs(offsets: Array, codes: Array, runs: Array, new_offsets: Array, new: Array) -> None:
+    end = new_offsets[0] = 0
+    for place in range(len(runs)):
+        for code in codes[span(offsets, runs[place])]:
+            new[end] = code
+            end += 1
+        new_offsets[place + 1] = end

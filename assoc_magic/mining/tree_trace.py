@@ -67,9 +67,9 @@ class FpTree:
         rows = build_database(
             offsets, baskets.codes[: offsets[-1]], weights, order, len(baskets.labels)
         )
-        size, n_paths = len(rows.items), len(rows.weights)
+        size, n_paths = int(rows.offsets[-1]), len(rows.weights)
         base = new_pattern_base(len(order), n_paths, size)
-        base.entry_item[:size] = rows.items
+        base.entry_item[:size] = rows.items[:size]
         base.entry_path[:size] = np.repeat(np.arange(n_paths), np.diff(rows.offsets))
         base.weight[:], base.tip[:] = rows.weights, ROOT
         return cls(base, size, order, min_count)

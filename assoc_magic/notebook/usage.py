@@ -1,5 +1,6 @@
 """The magics' help and Tab completion, both made from the table of options."""
 
+import glob
 import textwrap
 from typing import Any
 
@@ -72,8 +73,8 @@ def _entry(term: str, meaning: str) -> str:
     return start + (indent if start.endswith("\n") else "") + f"\n{indent}".join(lines)
 
 
-def complete(shell: object, event: Any) -> list[str]:
-    """Flags, and the values of those that have a fixed set. IPython completes the rest."""
+def complete(shell: Any, event: Any) -> list[str]:
+    """Flags, the values of those that have a fixed set, and a line's variable or file."""
     if event.symbol.startswith("-"):
         return [
             flag
@@ -88,4 +89,7 @@ def complete(shell: object, event: Any) -> list[str]:
         return [name.replace(" ", "_") for name in MEASURES]
     if option and option.choices:
         return list(option.choices)
+    if len(before) == 1 and not before[0].startswith("%%"):
+        variables = [name for name in shell.user_ns if name not in shell.user_ns_hidden]
+        return [*variables, *glob.glob(glob.escape(event.symbol) + "*")]
     raise TryNext

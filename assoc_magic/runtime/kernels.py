@@ -54,6 +54,10 @@ def popcount(word: int) -> int:
     return word.bit_count()
 
 
+def prefetch(array: Array, position: int) -> None:
+    """A hint that a compiled kernel will soon read an element."""
+
+
 def resized(array: Array, size: int) -> Array:
     """A longer copy of a kernel's buffer. The new part is left unset."""
     longer = np.empty(size, array.dtype)
@@ -64,7 +68,7 @@ def resized(array: Array, size: int) -> Array:
 class Kernel(Generic[P, R]):
     """A decorated function. ``kernel.sized(steps)(*args)`` calls it."""
 
-    _interpreted_steps = _COLD_STEPS
+    _any_loaded = False
 
     def __init__(self, function: Callable[P, R]) -> None:
         self.function: Any = function
@@ -73,10 +77,10 @@ class Kernel(Generic[P, R]):
 
     def sized(self, steps: float) -> Callable[P, R]:
         """The form of the kernel that suits a job of about this many elementary steps."""
-        worn = self._seconds_interpreted > _PATIENCE_SECONDS
-        if self.loaded or steps > Kernel._interpreted_steps or (worn and self._on_disk):
+        if self.loaded or steps > (_WARM_STEPS if Kernel._any_loaded else _COLD_STEPS):
             return self.compiled
-        return self.interpreted
+        worth_loading = Kernel._any_loaded or self._seconds_interpreted > _PATIENCE_SECONDS
+        return self.compiled if worth_loading and self._on_disk else self.interpreted
 
     def interpreted(self, *args: P.args, **kwargs: P.kwargs) -> R:
         started = time.perf_counter()
@@ -94,8 +98,7 @@ class Kernel(Generic[P, R]):
         import numba
 
         self._dispatcher.compile(tuple(map(numba.typeof, args)))
-        self.loaded = True
-        Kernel._interpreted_steps = _WARM_STEPS
+        self.loaded = Kernel._any_loaded = True
 
     @cached_property
     def _on_disk(self) -> bool:

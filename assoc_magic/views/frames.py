@@ -11,7 +11,7 @@ from ..labels import Labels
 from ..mining.itemsets import Itemsets
 from ..rules.recommendation import Recommendations
 from ..rules.ruleset import Rules
-from ..runtime.jobs import checkpoint
+from ..runtime.jobs import checkpoint, run_tasks, thread_count
 from ..runtime.kernels import Array
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
 SET_COLUMNS = ("itemsets", "antecedents", "consequents")
+_THREADED_ROWS = 20_000
 _SETS_PER_STEP = 100_000
 
 
@@ -37,10 +38,15 @@ def rules_table(rules: Rules, labels: Labels, measures: Sequence[str]) -> "pa.Ta
     import pyarrow as pa
 
     sides = {"antecedents": rules.left, "consequents": rules.right}
-    return pa.table(
-        {name: _lists(rules.itemsets.take(numbers), labels) for name, numbers in sides.items()}
-        | {name: rules.measure(name) for name in measures}
-    )
+
+    def column(name: str) -> Any:
+        if name in sides:
+            return _lists(rules.itemsets.take(sides[name]), labels)
+        return rules.measure(name)
+
+    names = [*sides, *measures]
+    threads = thread_count() if len(rules) > _THREADED_ROWS else 1
+    return pa.table(run_tasks("Building the table", names, column, threads), names)
 
 
 def _lists(itemsets: Itemsets, labels: Labels) -> "pa.Array":

@@ -102,6 +102,7 @@ def test_worked_cases(mine, case):
     result = mine(rows, **case["mine"])
     assert result.n_itemsets == wanted["n_itemsets"]
     assert result.n_rules == wanted.get("n_rules", result.n_rules)
-    if "rules" in wanted:
+    if "itemsets" in wanted:
         assert itemsets_of(result) == {frozenset(s): n for s, n in wanted["itemsets"]}
+    if "rules" in wanted:
         assert rules_of(result) == {(frozenset(a), frozenset(b)): n for a, b, n in wanted["rules"]}

@@ -4,7 +4,7 @@ from IPython.utils.capture import capture_output
 
 import assoc_magic as am
 
-BODY = "bread, milk\nbread, beer, eggs\nmilk, beer, cola\nbread, milk\n"
+BODY = "bread, milk\nbread, beer, eggs\nmilk, beer, cola\nbread, milk, eggs\n"
 
 
 def run(shell, cell):
@@ -53,7 +53,7 @@ def test_the_report_is_ordinary_output(shell):
 def test_panel_and_explain(shell):
     panel = value(shell, f"%%fpgrowth -s 2 --panel -o tuned\n{BODY}")
     assert isinstance(panel, am.Panel)
-    assert shell.user_ns["tuned"].result.n_rules == 2
+    assert shell.user_ns["tuned"].result.n_rules == 4
     panel.close()
     outputs = run(shell, f"%%apriori -s 2 --explain\n{BODY}")[1].outputs
     assert "Level 2" in outputs[0].data["text/html"]

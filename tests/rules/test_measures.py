@@ -26,7 +26,14 @@ def test_values_match_arules(name):
     both = column("table.n11")
     counts = Counts(9835.0, both, both + column("table.n10"), both + column("table.n01"), None)
     ours = MEASURES[measure_name(name, "--measures")](counts)
-    np.testing.assert_allclose(ours, column(name), rtol=1e-8, atol=1e-12)
+    theirs = column(name)
+    if name == "leastContradiction":  # arules leaves out the counterexamples
+        theirs -= column("table.n10") / counts.b
+    at_limit = np.isnan(theirs)  # arules gives up at confidence 1, where the limit exists
+    np.testing.assert_allclose(ours[~at_limit], theirs[~at_limit], rtol=1e-8, atol=1e-12)
+    nearly = Counts(counts.n, both - 1e-13 * both, counts.a, counts.b, None)
+    limits = MEASURES[measure_name(name, "--measures")](nearly)
+    np.testing.assert_allclose(ours[at_limit], limits[at_limit], rtol=1e-5)
 
 
 @pytest.mark.usefixtures("either_engine")
