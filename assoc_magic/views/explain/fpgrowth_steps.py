@@ -138,8 +138,8 @@ def _pattern_base(lesson: Lesson, growth: Growth) -> Iterator[Block]:
     notation, base, tree = lesson.notation, growth.base, growth.tree
     name = notation.name(growth.suffix[0])
     yield Text(
-        f"Follow the node links of {name}. The path above each node, with that node's count, "
-        f"makes the conditional pattern base of {name}."
+        f"Follow the node links of {name}. The paths above its nodes, each with its node's count, "
+        "are its conditional pattern base."
     )
     shown = _paths_shown(lesson, base)
     rows = []
