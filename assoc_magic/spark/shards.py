@@ -113,7 +113,7 @@ class Shards:
         """Each row up to the last item of each group in it, one group after another."""
         starts = database.offsets.astype(np.int64)
         rows = np.repeat(np.arange(len(database.weights)), np.diff(starts))
-        ranks = np.sort(rows << 32 | database.items).astype(np.uint32)
+        ranks = np.sort(rows << 32 | database.items[: len(rows)]).astype(np.uint32)
         parts = self.parts.astype(np.min_scalar_type(self.parts.max()))[ranks]
         entries = np.argsort(parts, kind="stable")
         is_last = np.ones(len(entries), bool)

@@ -14,7 +14,7 @@ STYLE = """
  --am-line:rgba(128,128,128,.28);--am-wash:rgba(128,128,128,.09);--am-accent:#3987c9;
  --am-warn:#d17a00;max-width:1000px}
 .am.am p{margin:.3em 0;text-align:left;font-size:inherit}
-.am .am-title{font-size:15px;font-weight:600}
+.am.am .am-title{font-size:15px;font-weight:600}
 .am.am .am-heading{font-weight:600;margin:1em 0 .2em}
 .am .am-muted{opacity:.72;font-weight:400}
 .am.am .am-note{border-left:3px solid var(--am-warn);padding:.15em .6em;margin:.4em 0}
