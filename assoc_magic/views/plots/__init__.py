@@ -72,7 +72,7 @@ def distributions(analysis: "Analysis") -> Picture:
     """The support and confidence histograms, side by side."""
     figure = new_figure(880 / PIXELS_PER_INCH, 2.5)
     for kind, left in (("support", 0.6), ("confidence", 5.2)):
-        _draw(Chart.within(figure, (left, 0.45, 3.75, 1.62)), analysis, kind)
+        _draw(Chart.within(figure, (left, 0.45, 3.75, 1.58)), analysis, kind)
     return picture(figure)
 
 

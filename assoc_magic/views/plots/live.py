@@ -128,8 +128,8 @@ class LiveFigure:
         support, confidence, both, legend = (
             Chart.within(self._figure, (left, foot, wide, tall))
             for left, wide in (
-                (0.42, room),
-                (room + 0.98, room),
+                (0.45, room),
+                (room + 1, room),
                 (2 * room + 1.8, room - 0.08),
                 (width - 0.52, 0.09),
             )
