@@ -17,6 +17,7 @@ from ..runtime.kernels import Array
 Recoding = tuple[list[Any], Array]
 
 _INVISIBLE = "\0\ufeff\u200b\u2060\u200e\u200f"
+_GAP = re.compile("  +")
 _EDGES = re.compile(rf"^[\s{_INVISIBLE}]+|(?<![\s{_INVISIBLE}])[\s{_INVISIBLE}]+$")
 
 
@@ -39,7 +40,7 @@ def clean_label(value: Any) -> Hashable | None:
     if isinstance(value, float | Decimal):
         if value != value:
             return None
-        return int(value) if abs(value) < 2**63 and value == int(value) else value
+        return int(value) if -(2**63) < value < 2**63 and value == int(value) else value
     pandas = sys.modules.get("pandas")
     missing = pandas is not None and (value is pandas.NA or value is pandas.NaT)
     return None if missing else value
@@ -102,6 +103,14 @@ def merge_equal(labels: list[Any]) -> Recoding:
     return list(distinct), np.fromiter(map(code_of.__getitem__, labels), np.int32, len(labels))
 
 
+def joined_text(labels: Sequence[Any]) -> str:
+    """The labels that are text, each followed by a NUL."""
+    try:
+        return "\0".join(labels) + "\0"
+    except TypeError:
+        return "".join(label + "\0" for label in labels if isinstance(label, str))
+
+
 def refuse_lookalikes(labels: Sequence[Hashable]) -> None:
     """Options name an item by its printed label, so no two items may print alike."""
     if len(set(map(type, labels))) < 2:
@@ -115,21 +124,38 @@ def refuse_lookalikes(labels: Sequence[Hashable]) -> None:
             )
 
 
-def case_groups(labels: Sequence[Hashable]) -> list[list[int]]:
-    """The codes of each set of labels that differ only in letter case."""
-    try:
-        texts: Any = labels
-        joined = "".join(texts)
-    except TypeError:
-        texts = [label for label in labels if isinstance(label, str)]
-        joined = "".join(texts)
-    if joined.casefold() == joined or len(set(map(str.casefold, texts))) == len(texts):
+def case_groups(labels: Sequence[Hashable], text: str | None = None) -> list[list[int]]:
+    """The codes of each set of labels that differ only in letter case.
+
+    ``text`` is their ``joined_text``, if that is at hand.
+    """
+    text = text or joined_text(labels)
+    if (folded := text.casefold()) == text or len(set(every := folded.split("\0"))) == len(every):
         return []
     groups: dict[str, list[int]] = {}
     for code, label in enumerate(labels):
         if isinstance(label, str):
             groups.setdefault(label.casefold(), []).append(code)
     return [codes for codes in groups.values() if len(codes) > 1]
+
+
+def near_twins(text: str) -> list[tuple[str, str]]:
+    """Labels in a ``joined_text`` that differ only by a full stop, spaces or full-width letters.
+
+    >>> near_twins(joined_text(["tea.", "jam", "tea"]))
+    [('tea.', 'tea')]
+    """
+    if text.isascii() and ("." not in text or ".\0" not in text) and not _has_gap(text):
+        return []
+    plain = _GAP.sub(" ", normalize("NFKC", text)).replace(".\0", "\0").replace("。\0", "\0")
+    labels, plain_labels = text.split("\0"), plain.split("\0")
+    known = set(labels) - {""}
+    pairs = zip(labels, plain_labels, strict=True)
+    return [(label, twin) for label, twin in pairs if label != twin and twin in known]
+
+
+def _has_gap(text: str) -> bool:
+    return " " in text and "  " in text
 
 
 def merge_case(groups: list[list[int]], counts: Array) -> Array:

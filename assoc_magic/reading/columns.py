@@ -84,6 +84,7 @@ class Frame:
     named: bool = True  # False where the names are only positions
     item_sep: str | None = None  # what separates the items inside a cell, if the user said
     skips_empty_rows: bool = True  # False where a row of missing values was written on purpose
+    guessed_header: bool = False
     default_layout: str | None = None
     default_weight: Column | None = None
 

@@ -130,7 +130,10 @@ def _json(text: str, suffix: str, request: Request) -> Any:
         ) from None
     except RecursionError:
         raise AssocError("The JSON is nested too deeply: give a list of lists of items.") from None
-    return values[0] if len(values) == 1 and suffix == ".json" else values
+    if len(values) != 1:
+        return values
+    nested = isinstance(values[0], list) and any(isinstance(v, list | dict) for v in values[0][:9])
+    return values[0] if nested or suffix == ".json" else values
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

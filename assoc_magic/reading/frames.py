@@ -113,17 +113,28 @@ def read_pandas(data: Any, request: Request) -> LocalBaskets:
     frame = Frame(columns, len(data), ids=index, item_sep=request.options.sep)
     frame.named = names.tolist() != list(range(len(names)))
     levels = [
-        _pandas_column("index" if name is None else name, index.get_level_values(level), True)
-        for level, name in enumerate(index.names)
-        if (name or "index") not in names
+        _pandas_column(name, index.get_level_values(level), True)
+        for level, name in enumerate(_index_names(index))
+        if name not in names.tolist()
     ]
+    amounts = len(columns) == 1 and data.dtypes.iloc[0].kind in "biuf"
+    if amounts and len(levels) == 2 and not request.named_columns:  # from groupby or stack
+        key, item = (level.name for level in levels)
+        way = {"basket": key, "item": item, "quantity": columns[0].name}
+        raise request.ambiguous("The data is one column of numbers.", ("order lines", way))
     exploded = len(columns) == 1 and index.is_monotonic_increasing
     if len(levels) == 1 and not index.is_unique and (index.name is not None or exploded):
         frame.columns = levels + columns  # a repeated index is a key
-        frame.named, levels[0].name = True, index.name or "index"
+        frame.named = True
     else:
         frame.spare = levels
     return _read(frame, request)
+
+
+def _index_names(index: Any) -> list[Any]:
+    """The names that reset_index would give."""
+    unnamed = "index" if index.nlevels == 1 else "level_{}"
+    return [unnamed.format(k) if name is None else name for k, name in enumerate(index.names)]
 
 
 def _pandas_column(name: Any, series: Any, dense: bool) -> Column:

@@ -1,6 +1,7 @@
 """Rows of cells, from text or a sheet: baskets as they stand, or a frame in some layout."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from .lists import holds_brackets, holds_separators
 from .padding import without_padding
 from .request import Request, Way, listed
 from .rows import Rows
-from .words import are_flags, common_stem, counts_up, is_date, is_id_stem, is_number, numbered
+from .words import are_flags, common_stem, counts_up, is_date, is_id_stem, is_number, numbered, role
 
 _SAMPLE = 40
 
@@ -24,11 +25,16 @@ def read_grid(
     how: Callable[[Rows], str] = lambda rows: "one basket a row",
     *,
     marked: bool = False,
+    titled: bool = False,
     spaced: bool = False,
     item_sep: str | None = None,
     first: int = 1,
 ) -> LocalBaskets:
-    """``first`` is the number of the first column, where columns have no names."""
+    """Baskets from rows, with what their source showed about them.
+
+    ``marked``: a rule was drawn under the first row. ``titled``: a blank line follows it.
+    ``spaced``: spaces split the rows. ``first``: the number of the first unnamed column.
+    """
     rows = rows.without_blank_rows()
     if not len(rows):
         raise request.empty()
@@ -38,14 +44,20 @@ def read_grid(
     frame = None
     if position is not None:
         frame = frame_under(rows, position, request, spaced)
-    elif request.wants_columns or _is_frame(rows, head, request, first):
+        told = marked or request.options.header or request.wants_columns
+        frame.guessed_header = not told and not any(map(role, head[position]))
+    elif (
+        request.wants_columns or _is_list_beside_id(rows) or _is_onehot(rows, head, request, first)
+    ):
         frame = _numbered_frame(rows, request, first)
+    elif request.options.layout is None and _are_order_lines(rows, head):
+        frame = replace(_numbered_frame(rows, request, first), default_layout="long")
     if frame is not None:
         frame.item_sep = item_sep
         return read_frame(frame, request)
     ids = None
     if (request.options.layout, request.options.header) != ("baskets", False):
-        rows, head = _without_title(rows, head, request)
+        rows, head = _without_title(rows, head, request, titled)
         rows, ids = _Headerless(rows, head, request, first).items_and_ids()
     rows = without_padding(rows, request)
     return request.finish(rows, how(rows) + (", an id on each line" if ids else ""), ids)
@@ -65,14 +77,38 @@ def _numbered_frame(rows: Rows, request: Request, first: int) -> Frame:
     return frame
 
 
-def _is_frame(rows: Rows, head: list[Row], request: Request, first: int) -> bool:
-    """Whether rows with no header are plainly one-hot, or an id beside a list."""
+def _is_list_beside_id(rows: Rows) -> bool:
+    if rows.offsets[1] > 2 or rows.widths.max() != 2:
+        return False
+    ids, cells = frame_of_rows(rows, [0, 1]).columns
+    if not ids.is_unique or ids.filled < len(rows) or holds_separators(ids) or holds_brackets(ids):
+        return False
+    stem = common_stem(ids.values[:_SAMPLE])
+    numbered_rows = stem is not None and (not stem or is_id_stem(stem)) and len(rows) > 1
+    if numbered_rows and any(" " in str(cell) for cell in cells.values[:_SAMPLE]):
+        return True
+    lists = holds_separators(cells) or holds_brackets(cells)
+    return lists and set(ids.values).isdisjoint(cells.values)
+
+
+def _are_order_lines(rows: Rows, head: list[Row]) -> bool:
+    """Whether each row is a repeating id and one item, which is nothing like an id."""
+    if any(len(row) != 2 for row in head) or not rows.is_rectangular:
+        return False
+    keys, items = (filled(list(cells)) for cells in zip(*head, strict=True))
+    stem = common_stem(keys)
+    if stem is None or (stem and not is_id_stem(stem)) or not 1 < len(set(keys)) < len(keys):
+        return False
+    return not any(is_date(item) or _has_stem(item, stem) for item in items)
+
+
+def _has_stem(cell: Any, stem: str) -> bool:
+    parts = numbered(cell)
+    return parts is not None and parts[0] == stem
+
+
+def _is_onehot(rows: Rows, head: list[Row], request: Request, first: int) -> bool:
     width = max(map(len, head))
-    if width == 2 and rows.widths.max() == 2:
-        ids, cells = frame_of_rows(rows, [0, 1]).columns
-        if (holds_separators(cells) or holds_brackets(cells)) and not holds_separators(ids):
-            named = ids.is_unique and ids.filled == len(rows) and not holds_brackets(ids)
-            return named and not set(ids.values) & set(cells.values)
     if request.options.layout or len(head) < 2 or width < 2 or len(head[0]) != width:
         return False
     if not are_flags(set(filled(head[0][1:])) or {1}) or not rows.is_rectangular:
@@ -88,23 +124,33 @@ def _is_frame(rows: Rows, head: list[Row], request: Request, first: int) -> bool
     return False
 
 
-def _without_title(rows: Rows, head: list[Row], request: Request) -> tuple[Rows, list[Row]]:
-    if len(head) < 2 or request.options.header is False or is_number(head[0][0]):
+def _without_title(
+    rows: Rows, head: list[Row], request: Request, titled: bool
+) -> tuple[Rows, list[Row]]:
+    if (
+        len(head) < 2
+        or request.options.header is False
+        or is_number(head[0][0])
+        or head[0][0] is None
+    ):
         return rows, head
-    top, body = filled(head[0]), [cell for row in head[1:] for cell in filled(row)]
-    if not set(top).isdisjoint(body):
+    top = filled(head[0])
+    if any(not set(top).isdisjoint(row) for row in head[1:]):
         return rows, head
+    body = [cell for row in head[1:] for cell in filled(row)]
     wordy = len(head) > 5 and not any(map(is_number, top)) and all(map(is_number, body))
     if wordy or str(top[-1]).endswith((":", "：")):
         request.note(f"Skipped {rows.place(0)}, as a title; --no-header reads it.")
         return rows.after(1), head[1:]
-    set_apart = len(top) == 1 and " " in str(top[0]) and len(head) > 2
-    if (set_apart or len(head) > 9) and (rows.counts[rows.codes[: len(head[0])]] <= 1).all():
-        if set_apart or np.count_nonzero(rows.counts == 1) < len(rows.codes) / 20:
-            request.note(
-                f"The first line ({listed(top, 3)}) shares no item with the others. If it is a "
-                "title or a header, add --header."
-            )
+    titled = titled and " " in str(top[0]) and not request.options.header
+    if not (titled or len(head) > 9) or (rows.counts[rows.codes[: len(top)]] > 1).any():
+        return rows, head
+    cause = f"The first line ({listed(top, 3)}) shares no item with the others."
+    if titled:
+        ways = ("it is a title", {"header": True}), ("it is a basket", {"header": False})
+        raise request.ambiguous(cause, *ways)
+    if np.count_nonzero(rows.counts == 1) - len(top) < rows.counts.sum() / 20:
+        request.note(f"{cause} If it is a title or a header, add --header.")
     return rows, head
 
 
@@ -113,9 +159,9 @@ class _Headerless:
 
     def __init__(self, rows: Rows, head: list[Row], request: Request, first: int) -> None:
         self.rows, self.request, self.first = rows, request, first
-        self.head = [filled(row) for row in head]
+        self.head = [filled(row) if None in row else row for row in head]
         self.firsts = [row[0] for row in head]
-        self.rest = {cell for row in head for cell in row[1:]} - {None}
+        self.rest = set[Any]().union(*(row[1:] for row in head)) - {None}
         self.width = len(head[0]) if len(set(map(len, self.head))) == 1 else 0
         self.may_refuse = request.options.layout is None
 
@@ -181,11 +227,7 @@ class _Headerless:
         if not distinct and not apart:
             return False
         stem = common_stem(firsts)
-        if stem is None:
-            shared = False
-        else:
-            shared = any(parts and parts[0] == stem for parts in map(numbered, self.rest))
-        if stem is not None and not shared:
+        if stem is not None and not any(_has_stem(cell, stem) for cell in self.rest):
             counted = distinct and counts_up(firsts)
             if is_id_stem(stem) or (not stem and (counted or count > 2)):
                 return len(set(firsts)) > 1
@@ -240,7 +282,9 @@ class _Headerless:
         if numbers and count > 2 and len(numbers) < self.width:
             table = ("each cell is a column=value item", {"layout": "table"})
             cause = f"Column {self.first + numbers[0]} holds only numbers, beside words."
-            self._refuse(cause, self._without(numbers), *self._by_key(), table)
+            ways = [self._without(numbers), *self._by_key()]
+            keyed = not numbers[0] and len(set(self.firsts)) < count
+            self._refuse(cause, *(ways[::-1] if keyed else ways), table)
         if self.width < 4 and self._keys_come_in_runs(numeric):
             cause = "Rows with the same first cell come together, as order lines do."
             self._refuse(cause, *self._by_key())

@@ -1,5 +1,6 @@
 """Finding the row of column names, if there is one, and the frame below it."""
 
+import re
 from functools import partial
 from typing import Any
 
@@ -20,6 +21,7 @@ from .words import (
     is_missing,
     is_number,
     is_slot,
+    is_total,
     numbered,
     role,
     split_heading,
@@ -27,6 +29,7 @@ from .words import (
 
 _MOST_TITLE_ROWS = 12
 _UNLIKELY = 0.002
+_UNIT = re.compile(r"[\[(][^,\d]{1,8}[\])]|-")
 
 Row = list[Any]
 
@@ -49,7 +52,7 @@ def find_header(rows: Rows, head: list[Row], request: Request, marked: bool) -> 
         return 0
     for position, row in enumerate(head[:_MOST_TITLE_ROWS]):
         body = head[position + 1 :]
-        if is_header(row, body):
+        if is_header(row, body) and (len(body) > 1 or not position or any(map(role, row))):
             return position
         if _stands_apart(rows.after(position) if position else rows, row, body):
             if not options.header and not request.wants_columns:
@@ -57,6 +60,8 @@ def find_header(rows: Rows, head: list[Row], request: Request, marked: bool) -> 
             return position
         if not _could_be_title(row, body):
             break
+    if not (options.header or by_name or options.layout):
+        return None
     widest = max(len(filled(row)) for row in head)
     first = next(k for k, row in enumerate(head) if len(filled(row)) > min(1, widest - 1))
     if options.header or by_name:
@@ -117,9 +122,10 @@ def _are_names(cells: Row, body: list[Row]) -> bool:
         if not any(parts and parts[0] == stem for parts in map(numbered, seen)):
             known += slots
     if len(cells) == 1:
-        return is_list_name(cells[0]) or bool(
-            known and len(str(cells[0])) > 5 and not _ragged(body)
+        single = str(cells[0]).casefold() == "item" or (
+            len(str(cells[0])) > 5 and not _ragged(body)
         )
+        return is_list_name(cells[0]) or (bool(known) and single)
     if len(known) == len(cells) or _is_heading(cells):
         return True
     if any(len(filled(row)) > len(cells) + 1 for row in body):
@@ -154,8 +160,9 @@ def _numbers_the_columns(row: Row, body: list[Row]) -> bool:
 
 def _contrasts(row: Row, body: list[Row]) -> bool:
     """Whether names stand over numbers, dates or marks for yes and no."""
-    marks = {cell for other in body for cell in other[1:] if cell is not None}
-    if are_flags(marks) and sum(flag(cell) is None for cell in filled(row)) > len(filled(row)) / 2:
+    marks = set[Any]().union(*(other[1:] for other in body)) - {None}
+    names = sum(flag(cell) is None for cell in filled(row))
+    if are_flags(marks) and any(map(flag, marks)) and names > len(filled(row)) / 2:
         both = len(set(map(flag, marks))) == 2
         firsts = set(_column(body, 0))
         twice = any(len(set(filled(other))) < len(filled(other)) for other in body)
@@ -196,7 +203,7 @@ def frame_under(rows: Rows, position: int, request: Request, spaced: bool) -> Fr
     names = ["" if cell is None else cell for cell in rows.head(1)[0]]
     if spaced:
         names = split_heading(" ".join(names)) or names
-    body = _without_repeated_header(rows, request)
+    body = _without_units_and_totals(_without_repeated_header(rows, request), request)
     while names[-1] == "" and not (body.column(len(names) - 1) >= 0).any():
         names.pop()
     over = np.flatnonzero(body.widths > len(names))
@@ -206,9 +213,10 @@ def frame_under(rows: Rows, position: int, request: Request, spaced: bool) -> Fr
         return frame_of_rows(body, names)
     listing = role(names[-1]) == "item" or is_slot(names[-1]) or is_list_name(names[-1])
     if len(over) == len(body) and body.is_rectangular and body.widths[0] == len(names) + 1:
-        if (indexed := frame_of_rows(body, ["", *names])).columns[0].is_unique and (
-            not listing or counts_up(indexed.columns[0].values[:20]) and role(names[0]) != "key"
-        ):
+        indexed = frame_of_rows(body, ["", *names])  # R and pandas print no name over the index
+        stems = [common_stem(column.values[:20]) for column in indexed.columns]
+        keyed = stems[1] is not None and stems[1] != stems[-1]
+        if indexed.columns[0].is_unique and (keyed or not listing):
             return indexed
     if listing or (request.options.header and request.options.layout in (None, "baskets")):
         wanted = set(map(name_key, request.named_columns))
@@ -238,6 +246,22 @@ def _without_repeated_header(rows: Rows, request: Request) -> Rows:
         return body
     request.skipped(len(again), "row", "repeating the column names")
     return body.take(np.delete(np.arange(len(body)), again))
+
+
+def _without_units_and_totals(body: Rows, request: Request) -> Rows:
+    if len(body) < 3:
+        return body
+    units, below = map(filled, body.head(2))
+    if all(_UNIT.fullmatch(str(c)) for c in units) and not any(
+        _UNIT.fullmatch(str(c)) for c in below
+    ):
+        request.note(f"Skipped the units on {body.place(0)}.")
+        body = body.after(1)
+    first, *sums = filled(body.after(len(body) - 1).head(1)[0])
+    if is_total(first) and body.counts[body.values.index(first)] == 1 and all(map(is_number, sums)):
+        request.note(f"Skipped the totals on {body.place(len(body) - 1)}.")
+        body = body.take(np.arange(len(body) - 1))
+    return body
 
 
 def ragged_frame(rows: Rows, names: dict[int, Any], rest: Any, request: Request) -> Frame:

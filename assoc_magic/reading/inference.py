@@ -6,12 +6,23 @@ import numpy as np
 
 from ..errors import AssocError
 from .columns import Column, Frame
-from .lists import holds_brackets, holds_separators
+from .lists import holds_brackets, holds_separators, pieces_recur
 from .numerals import numbers
 from .plan import Plan
 from .request import Request, listed
 from .suggestions import is_date_column, is_id_column, refusal
-from .words import are_flags, common_stem, flag, is_id_stem, is_slot, is_unnamed, role
+from .words import (
+    are_flags,
+    common_stem,
+    flag,
+    is_id_stem,
+    is_list_name,
+    is_number,
+    is_slot,
+    is_total,
+    is_unnamed,
+    role,
+)
 
 _FEW_CATEGORIES = 12
 
@@ -45,36 +56,57 @@ def infer(frame: Frame, plan: Plan, request: Request) -> Plan:
 def _set_aside_ids(frame: Frame, plan: Plan, request: Request) -> Plan:
     """Take out empty unnamed columns, saved indexes and a column that names each row."""
     ids = None
-    columns = []
+    columns: list[Column] = []
     for position, column in enumerate(plan.columns):
         others = len(columns) + len(plan.columns) - position - 1
         if column.load_lists or not others:
             columns.append(column)
         elif is_unnamed(column.name) and not column.filled:
             continue
-        elif is_unnamed(column.name) and (position == 0 or column.name) and column.is_unique:
-            ids = column
-        elif not plan.keys and _names_rows(frame, plan, column, first=not columns):
+        elif _is_saved_index(column, position) or _names_rows(frame, plan, column, not columns):
             ids = column
         else:
             columns.append(column)
+    if len(columns) > 2 and _is_row_total(columns):
+        request.note(f"Left out the column of totals, {columns.pop().name!r}.")
     return replace(plan, columns=columns, id_column=ids)
+
+
+def _is_saved_index(column: Column, position: int) -> bool:
+    return is_unnamed(column.name) and (position == 0 or bool(column.name)) and column.is_unique
+
+
+def _is_row_total(columns: list[Column]) -> bool:
+    """Whether the last column is a pivot table's margin."""
+    if not is_total(columns[-1].name) or any(column.load_lists for column in columns):
+        return False
+    sums = np.zeros(min(columns[0].size, 100))
+    for column, sign in zip(columns, [1] * (len(columns) - 1) + [-1], strict=True):
+        if (found := numbers(column.values)) is None:
+            return False
+        sums += sign * np.nan_to_num(np.append(found, 0))[column.codes[:100]]
+    return bool(np.allclose(sums, 0))
 
 
 def _names_rows(frame: Frame, plan: Plan, column: Column, first: bool) -> bool:
     named = role(column.name) in ("key", "party") and frame.named
-    if plan.layout == "long" or not (named or first) or not column.is_unique:
+    if plan.keys or plan.layout == "long" or not (named or first) or not column.is_unique:
         return False
     values = column.values
     if not values or holds_separators(column) or holds_brackets(column):
         return False
     if all(flag(value) is not None for value in values):
-        return named
+        return named and column.filled == frame.size and not isinstance(values[0], bool)
     if named:
         return True
     rest = [other for other in plan.columns if other is not column]
-    if any(other.load_lists for other in rest):
+    if any(other.load_lists or holds_brackets(other) for other in rest):
         return True
+    if len(rest) == 1 and plan.layout in (None, "baskets"):
+        numbered = common_stem(values[:50]) == "" and not frame.named
+        worded = numbered and not all(map(is_number, rest[0].values[:50]))
+        if worded or holds_separators(rest[0]):
+            return True
     if plan.layout == "table" or column.filled < max(frame.size - 1, 2):
         return False
     if numbers(values) is not None:  # quantities can differ in every row too
@@ -82,7 +114,7 @@ def _names_rows(frame: Frame, plan: Plan, column: Column, first: bool) -> bool:
     stem = common_stem(values[:50])
     if stem is not None and is_id_stem(stem):
         return True
-    if plan.layout == "onehot" or (len(rest) == 1 and holds_separators(rest[0])):
+    if plan.layout == "onehot":
         return True
     return len(rest) > 1 and (
         all(are_flags(other.values) for other in rest)
@@ -104,7 +136,9 @@ def _without_ids_and_dates(plan: Plan, request: Request) -> Plan:
 
 def _note_unread(columns: list[Column], request: Request) -> None:
     if columns:
-        request.note(f"Columns not read: {listed(column.name for column in columns)}.")
+        counts = [c.name for c in columns if str(c.name).casefold() in ("count", "weight", "freq")]
+        hint = f" To count each basket that often, add --weight {counts[0]}." if counts else ""
+        request.note(f"Columns not read: {listed(column.name for column in columns)}.{hint}")
 
 
 def _one_column(frame: Frame, plan: Plan) -> Plan | None:
@@ -112,12 +146,14 @@ def _one_column(frame: Frame, plan: Plan) -> Plan | None:
     if plan.layout is None and column.values and set(map(type, column.values[:3])) == {bool}:
         return replace(plan, layout="onehot")
     if plan.keys:
-        one_row_each = len(plan.keys) == 1 and plan.keys[0].is_unique
-        split = frame.item_sep is not None or (one_row_each and holds_separators(column))
+        lists = len(plan.keys) == 1 and plan.keys[0].is_unique and holds_separators(column)
+        lists = lists and (is_list_name(column.name) or pieces_recur(column.values[:200]))
+        split = lists or frame.item_sep is not None
         return replace(plan, layout=plan.layout or ("baskets" if split else "long"))
     if plan.layout == "baskets" or frame.item_sep is not None:
         return replace(plan, layout="baskets")
     others = [c for c in frame.columns if c not in (column, plan.quantity, plan.weight)]
+    others = [c for c in others if role(c.name) not in ("quantity", "measure")]
     if plan.chosen and len(others) == 1 and not others[0].load_lists:
         if others[0].is_unique and plan.layout is None:
             return replace(plan, layout="baskets", id_column=others[0])
@@ -148,13 +184,16 @@ def _several_columns(frame: Frame, plan: Plan, request: Request) -> Plan | None:
             ("the names are no basket", {"header": True}),
         )
     texts = [c for c in columns if role(c.name) == "item" and holds_separators(c)]
-    if len(texts) == 1 and (plan.id_column or (plan.keys and plan.keys[0].is_unique)):
+    one_row_each = plan.id_column or (plan.keys and plan.keys[0].is_unique)
+    keyless = not plan.keys and not any(role(c.name) in ("key", "party") for c in columns)
+    if len(texts) == 1 and (one_row_each or keyless) and pieces_recur(texts[0].values[:200]):
         _note_unread([column for column in columns if column not in texts], request)
         return replace(plan, layout="baskets", columns=texts)
     if _are_padded(frame, columns):
         return _padded(frame, plan, request)
     if len(columns) > 2 and not plan.keys and all(map(_is_category, columns)):
-        return replace(plan, layout="table")
+        mostly_flags = sum(are_flags(column.values) for column in columns) > len(columns) / 2
+        return None if mostly_flags else replace(plan, layout="table")
     return None
 
 

@@ -15,7 +15,7 @@ from .numerals import numbers, reads_two_ways
 from .plan import Plan, plan_from_options
 from .request import Request
 from .rows import Rows, group, renumber, translate
-from .words import is_missing, is_number, role
+from .words import is_missing, is_number, is_total, role
 
 
 def read_frame(frame: Frame, request: Request) -> LocalBaskets:
@@ -23,8 +23,9 @@ def read_frame(frame: Frame, request: Request) -> LocalBaskets:
         raise request.empty()
     plan = infer(frame, plan_from_options(frame, request), request)
     rows, kept, how = _items(frame, plan, request)
-    if plan.id_column is not None and not plan.keys:
-        kept &= ~_total_rows(plan.id_column, request)
+    if plan.layout == "onehot" and frame.size > 1 and is_total(last := _last_id(frame, plan)):
+        request.note(f"Skipped the last row, {last!r}.")
+        kept[-1] = False
     kept &= _purchases(frame, plan, request)
     if plan.keys:
         basket_of_row, ids = _baskets_by_key(plan.keys, kept, request)
@@ -70,18 +71,15 @@ def _items(frame: Frame, plan: Plan, request: Request) -> tuple[Rows, Array, str
             kept |= plan.id_column.codes >= 0  # an id with nothing after it is an empty basket
         request.skipped(frame.size - kept.sum(), "row", f"with nothing in {_title(first)}")
         source = f"lists in {_title(first)}" if frame.named else ""
-        return rows, kept, ", ".join(filter(None, [source, how]))
+        return rows, kept, ", ".join(filter(None, [source, how])) or "one list a basket"
     return *padded_items(frame, plan, request), "one basket a row"
 
 
-def _total_rows(ids: Column, request: Request) -> Array:
-    """A pivot table's last row of totals is no basket."""
-    totals = np.zeros(ids.size, bool)
-    last = ids.values[ids.codes[-1]] if ids.codes[-1] >= 0 else None
-    if ids.size > 1 and str(last).casefold() in ("total", "totals", "grand total", "sum", "all"):
-        request.note(f"Skipped the last row, {last!r}.")
-        totals[-1] = True
-    return totals
+def _last_id(frame: Frame, plan: Plan) -> Any:
+    column = plan.keys[0] if plan.keys else plan.id_column
+    if column is not None:
+        return [*column.values, None][column.codes[-1]]
+    return None if frame.ids is None else frame.ids[-1]
 
 
 def _purchases(frame: Frame, plan: Plan, request: Request) -> Array | bool:

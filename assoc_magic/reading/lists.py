@@ -37,19 +37,18 @@ def holds_separators(column: Column) -> bool:
         return False
     texts = _texts(column)
     lists = [text for text in texts if ANY_SEPARATOR.search(text)]
-    return (
-        len(lists) > len(texts) / 4
-        and not all(text[:1] == "-" for text in lists)
-        or (bool(lists) and pieces_recur(texts))
+    return (len(lists) > len(texts) / 4 and not all(text[:1] == "-" for text in lists)) or (
+        bool(lists) and pieces_recur(texts)
     )
 
 
-def pieces_recur(texts: Sequence[str]) -> bool:
+def pieces_recur(texts: Sequence[Any]) -> bool:
     """Whether most texts with a separator are made of pieces that other texts hold too."""
-    pieces = [{piece.strip() for piece in ANY_SEPARATOR.split(text)} - {""} for text in texts]
+    pieces = [{piece.strip() for piece in ANY_SEPARATOR.split(str(text))} - {""} for text in texts]
     counts = Counter(piece for each in pieces for piece in each)
     lists = [each for each in pieces if len(each) > 1]
-    return sum(sum(counts[piece] > 1 for piece in each) > 1 for each in lists) > len(lists) / 2
+    shared = [sum(counts[piece] > 1 for piece in each) for each in lists]
+    return sum(count >= (2 if len(texts) > 20 else 1) for count in shared) > len(lists) / 2
 
 
 def note_unsplit(column: Column, request: Request) -> None:
@@ -92,11 +91,13 @@ def split_cells(cells: Sequence[Any], sep: str | None, request: Request) -> tupl
         return rows_of_lists(parse_cells(texts, sep)), ""
     joined = "\x1e".join(texts)
     if "\n" in joined:  # a spreadsheet cell with one item on each of its lines
-        found = ANY_SEPARATOR.search(joined)
+        found = ANY_SEPARATOR.search(joined.replace("\n", ""))
         joined = joined.replace("\r\n", "\n").replace("\n", sep or (found[0] if found else "\t"))
     data = joined.replace("\r", " ").replace("\x1e", "\n").encode()
-    if sep is None and (sep := choose_separator(data, request)) == "space":
-        _refuse_names_with_spaces(texts, request)
+    if sep is None:
+        sep = choose_separator(data, request)
+        if sep == "space":
+            _refuse_names_with_spaces(texts, request)
     rows = split(data, sep)
     filled = np.fromiter((bool(text.strip()) for text in texts), bool, len(texts))
     if len(rows) != filled.sum():

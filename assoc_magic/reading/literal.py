@@ -17,18 +17,20 @@ _WRAPPERS = r"list|set|tuple|frozenset|dict|(?:np\.|numpy\.)?(?:array|str_|int\d
 _WRAPPERS += r"|(?:pd\.|pandas\.)?(?:DataFrame|Series)"
 _VECTORS = r"c|Array|List|Seq|Set|WrappedArray"
 _OPEN = rf"(?:(?P<wrapper>{_WRAPPERS})|(?P<vector>{_VECTORS}))\(|[\[{{(]"
-_WORD = r"""[^\s,，、;\[\]{}()'"“”‘’]"""
+_WORD = r"""[^\s,，、;；\[\]{}()'"“”‘’]"""
 _TOKEN = re.compile(
-    rf"""\s*+(?:(?P<comma>[,，、;])|(?P<close>[\]}})])|(?P<open>{_OPEN})
+    rf"""\s*+(?:(?P<comma>[,，、;；])|(?P<close>[\]}})])|(?P<open>{_OPEN})
     |(?P<string>u?(?:'(?:[^'\\\n]|\\.)*+'|"(?:[^"\\\n]|\\.)*+"))(?P<colon>\s*[:=：])?
-    |[“”‘’](?P<curly>[^\n]*?)[“”‘’"'](?=\s*(?:[,，、;:\]}})]|$))(?P<curly_colon>\s*:)?
+    |[“”‘’](?P<curly>[^\n]*?)[“”‘’"'](?=\s*(?:[,，、;；:\]}})]|$))(?P<curly_colon>\s*:)?
     |(?P<comment>(?:\#|//)(?:\s|$|(?=[^\n\[\]{{}}]*+(?:[\[{{][^\n]*[\]}}][^\n\[\]{{}}]*)?$)))
-    |(?P<key>[\w.][\w .-]{{0,60}}?)\s*(?:(?:[:=：]|<-|->)(?=\s*(?:[\[{{('"“‘]|(?:{_WRAPPERS}|{_VECTORS})\())
+    |(?P<key>[\w.][\w .-]{{0,60}}?)\s*
+        (?:(?:[:=：]|<-|->)(?=\s*(?:[\[{{('"“‘]|(?:{_WRAPPERS}|{_VECTORS})\())
         |:(?=\s+(?:[-\d.]+|[Tt]rue|[Ff]alse)\s*[,}}]))
     |(?P<bare>{_WORD}(?:{_WORD}|['’]|(?<=\d)"|[^\S\n]++(?!\#\s)(?:\([^()\n'"]*\)|(?={_WORD})))*+)
     |(?P<other>\S))""",
     re.VERBOSE | re.MULTILINE,
 )
+_DECLARATION = re.compile(r"\A(\s*)(?:(?:const|let|va[rl]) +\w+|\w+ *: *[Ll]ist\b[^=\n]*) *=")
 _START = re.compile(rf"\s*(?:[\w.]+\s*(?:=|<-)\s*)?(?:{_OPEN})")
 _ONLY_A_PREFIX = re.compile(r"""\s*[\[(][^\[\](){}'"\n]*[\])][ \t]*,?[ \t]*[^\s,;\[(#\])]""")
 _INTEGER = re.compile(r"-?(?:0|[1-9]\d{0,99})", re.ASCII)
@@ -49,6 +51,7 @@ class _Group:
     opener: str = ""
     start: int = 0
     wraps: bool = False
+    r_list: bool = False
     values: list[Any] = field(default_factory=list)
     keys: list[Any] = field(default_factory=list)
 
@@ -58,7 +61,15 @@ def looks_like_literal(head: str) -> bool:
     >>> looks_like_literal("data = [[1], [2]]"), looks_like_literal("(1) tea, jam")
     (True, False)
     """
+    head = _plain(head)
     return bool(_START.match(head)) and not _ONLY_A_PREFIX.match(head)
+
+
+def _plain(text: str) -> str:
+    """The text without a declaration, and with ASCII brackets if it opens with a wide one."""
+    if text.lstrip()[:1] in ("｛", "［", "【", "（"):
+        text = text.translate(str.maketrans("｛｝［］【】（）", "{}[][]()"))
+    return _DECLARATION.sub(r"\1", text, count=1)
 
 
 def parse_literal(text: str, sep: str | None = None) -> Any:
@@ -67,7 +78,7 @@ def parse_literal(text: str, sep: str | None = None) -> Any:
     >>> parse_literal("{tea, jam}  # first\\n{jam}"), parse_literal("x = [[1, 2], []]")
     ([['tea', 'jam'], ['jam']], [[1, 2], []])
     """
-    top = _Parser(text, sep).parse()
+    top = _Parser(_plain(text), sep).parse()
     if len(top.values) == 1:
         value = top.values[0]
         flat = not isinstance(value, dict) and not any(map(_is_group, value))
@@ -75,7 +86,7 @@ def parse_literal(text: str, sep: str | None = None) -> Any:
         return [value] if flat and value and not lines else value
     if len(top.keys) == len(top.values):
         return _dictionary(top, text)
-    if top.keys:
+    if len(top.keys) > 1:
         raise AssocError("Some baskets have a name and some have none: name all of them, or none.")
     return top.values
 
@@ -187,8 +198,9 @@ class _Parser:
             fault = _fault(self.text, token.start(), f"brackets may nest only {MAX_DEPTH} deep")
             raise LimitError(*fault.args)
         opener = "[" if token["wrapper"] or token["vector"] else token["open"]
-        wraps = bool(token["wrapper"]) and "c(" not in self.text[token.end() :][:80]
-        self.stack.append(_Group(token["open"][-1] + opener, token.start(), wraps))
+        r_list = token["wrapper"] == "list" and "c(" in self.text[token.end() : token.end() + 200]
+        wraps = bool(token["wrapper"]) and not r_list
+        self.stack.append(_Group(token["open"][-1] + opener, token.start(), wraps, r_list))
 
     def _close(self, token: re.Match[str]) -> None:
         group = self.stack.pop()
@@ -196,6 +208,8 @@ class _Parser:
             raise _fault(
                 self.text, token.start(), "this bracket closes nothing, so check the pairs"
             )
+        if group.r_list:  # R writes a basket of one item without c()
+            group.values = [each if _is_group(each) else [each] for each in group.values]
         value: Any = group.values
         if group.wraps:
             value = [v for v in value if not (type(v) is _Bare and v.startswith("dtype="))]

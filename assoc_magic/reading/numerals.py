@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from numbers import Real
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from ..runtime.kernels import Array
 from .words import is_missing
 
 _WHOLE = re.compile(r"(-?\d+)(?:[.,]00?|\.0{4,})?")
-_DECORATION = re.compile(r"[\s$€£¥%']")
+_DECORATION = re.compile(r"[$€£¥%']|(?<=\d)\s(?=\d{3}\b)|\s(?!\d)|(?<!\d)\s")
 _PLAIN = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|[-+]?inf(?:inity)?", re.IGNORECASE)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?")
 _COMMA_DECIMAL = re.compile(r"[-+]?(?:\d+|\d{1,3}(?:\.\d{3})+),\d+")
@@ -32,11 +33,11 @@ def without_points(values: Sequence[Any]) -> list[Any] | None:
         joined = "".join(values)
     except TypeError:
         return None
-    if ".0" not in joined and ",0" not in joined:
+    if ".0" not in joined and ",0" not in joined and (joined.isascii() or not joined.isdecimal()):
         return None
     whole = []
     for value in values:
-        found = _WHOLE.fullmatch(value)
+        found = _WHOLE.fullmatch(normalize("NFKC", value))
         if not found and not is_missing(value):
             return None
         whole.append(found[1] if found else value)
@@ -53,7 +54,9 @@ def number(value: Any, decimal_comma: bool = False) -> float | None:
         return float(value) if isinstance(value, Real | Decimal) else None
     if is_missing(value):
         return math.nan
-    text = _DECORATION.sub("", value).replace("−", "-")
+    text = _DECORATION.sub("", normalize("NFKC", value)).replace("−", "-")
+    if text[-1:] == "-" or text[:1] + text[-1:] == "()":  # as accountants write a negative
+        text = "-" + text.strip("()-")
     if _GROUPED.fullmatch(text) and not decimal_comma:
         text = text.replace(",", "")
     elif _COMMA_DECIMAL.fullmatch(text) or (decimal_comma and _EITHER.fullmatch(text)):

@@ -35,7 +35,7 @@ def read_collection(source: Any, request: Request, how: str = "") -> LocalBasket
     if isinstance(source, Mapping):
         return _read_mapping(source, request, how)
     if not is_basket(source):
-        raise AssocError(f"A {type(source).__name__} cannot be read: {_SHAPE}.")
+        raise AssocError(f"Data of type {type(source).__name__} cannot be read: {_SHAPE}.")
     return _read_list(source if isinstance(source, list) else _drained(source), None, request, how)
 
 
@@ -69,7 +69,8 @@ def _read_list(entries: list[Any], ids: Any, request: Request, how: str) -> Loca
         return read_grid(rows, request, first=0)
     if request.options.layout is None and kinds <= {list, tuple}:
         _check_for_a_table(rows, kinds == {tuple}, request)
-    return request.finish(without_padding(rows, request), how or "one list a basket", ids)
+    rows = without_padding(rows, request, zeros=False)
+    return request.finish(rows, how or "one list a basket", ids)
 
 
 def _hold_lists(entries: list[Any]) -> bool:
@@ -91,9 +92,9 @@ def _check_for_a_table(rows: Rows, tuples: bool, request: Request) -> None:
     as_baskets = ("each list is a basket", {"layout": "baskets"})
     names = [cell for cell in head[0] if isinstance(cell, str)]
     if request.options.header is None and len(names) == len(head[0]) > 1:
-        marks = {cell for row in head[1:] for cell in row[1:]}
+        below = {cell for row in head[1:] for cell in row[1:]}
         likely = sum(bool(role(name)) for name in names) > 1 or (
-            len(marks) > 1 and are_flags(marks)
+            len(below) > 1 and are_flags(below)
         )
         if likely and is_header(head[0], head[1:]):
             cause = f"The first list ({listed(names, 4)}) looks like column names."
@@ -102,7 +103,8 @@ def _check_for_a_table(rows: Rows, tuples: bool, request: Request) -> None:
     if any(len(row) != width for row in head):
         return
     values = rows.values
-    if width > 2 and len(values) == 2 and are_flags(values) and rows.is_rectangular:
+    marks = len(values) == 2 and are_flags(values) and rows.is_rectangular
+    if marks and (width > 2 or isinstance(values[0], bool)):
         cause = f"Every value is {values[0]!r} or {values[1]!r}."
         raise request.ambiguous(
             cause, ("each position is an item", {"layout": "onehot"}), as_baskets

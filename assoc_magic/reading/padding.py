@@ -11,28 +11,36 @@ from .rows import Rows
 from .words import is_missing
 
 
-def without_padding(rows: Rows, request: Request, headed: bool = False) -> Rows:
-    """Drop the "nan" or "NA" that only ever fills the ends of equal rows, and undo "7.0"."""
-    if len(rows) < 2 or not rows.is_rectangular or rows.widths[0] < 2:
+def without_padding(rows: Rows, request: Request, headed: bool = False, zeros: bool = True) -> Rows:
+    """Drop the "nan" or "NA" that only ever fills the ends of equal rows, and undo "7.0".
+
+    With ``zeros``, 0 and -1 can be padding too.
+    """
+    if len(rows) < 2 or rows.offsets[1] < 2 or rows.offsets[-1] != len(rows) * rows.offsets[1]:
+        return rows
+    if not rows.is_rectangular:
         return rows
     grid = rows.codes.reshape(len(rows), -1)
-    last_cells = np.flatnonzero(np.bincount(grid[:, -1] + 1)[1:]).tolist()
+    endings = np.bincount(grid[:, -1] + 1)
+    last_cells = (
+        np.argsort(-endings[1:], kind="stable")[: np.count_nonzero(endings[1:])][:200]
+    ).tolist()
     fillers = [
         code
         for code in last_cells
-        if _fills(rows.values[code]) and _only_trails(grid, code, rows.values[code], headed)
+        if _fills(rows.values[code], zeros) and _only_trails(grid, code, rows.values[code], headed)
     ]
     if fillers:
         request.note(f"Took {listed(rows.values[code] for code in fillers)} for padding.")
         grid = np.where(np.isin(grid, fillers), np.int32(-1), grid)
         rows = replace(rows, codes=grid.ravel())
-    if (grid[:, -1] < 0).any() and (whole := without_points(rows.values)):
+    if (fillers or endings[0]) and (whole := without_points(rows.values)):
         rows = rows.recoded(merge_equal(whole))
     return rows
 
 
-def _fills(value: object) -> bool:
-    return is_missing(value) or value in (0, "0", -1, "-1")
+def _fills(value: object, zeros: bool) -> bool:
+    return is_missing(value) or (zeros and str(value) in ("0", "-1"))
 
 
 def _only_trails(grid: np.ndarray, code: int, value: object, headed: bool) -> bool:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..errors import AssocError
 from .request import Request
-from .separators import head_of
+from .separators import head_of, plain_line_ends
 from .words import role
 
 _WRAPPING = re.compile(
@@ -31,6 +31,7 @@ _GAP = re.compile(r"(?<=[^\s,;]) {2,}(?=\S)")
 _CUT_SHORT = re.compile(
     r"only showing top \d+|^\[\d+ rows x \d+ columns\]|(?:\.\.\.|…)\]?(?:\t|$)", re.MULTILINE
 )
+_FULL_STOP = re.compile(r"(?<=[^.])[.。][ \t]*$", re.MULTILINE)
 _FOOTER = re.compile(r"^(?:Name: .*, )?dtype: \S+$", re.MULTILINE)
 
 
@@ -56,7 +57,7 @@ def unwrap(data: bytes, request: Request) -> bytes:
 
 
 def _text(data: bytes) -> str:
-    return data.decode().replace("\r\n", "\n").replace("\r", "\n")
+    return plain_line_ends(data.decode())
 
 
 def _edit(data: bytes, pattern: re.Pattern[str], replacement: str) -> bytes:
@@ -84,6 +85,9 @@ def as_plain_text(data: bytes, request: Request) -> Pasted:
     if request.origin.source is None and b" # " in data.replace(b"\t", b" "):
         data, count = _TRAILING_COMMENT.subn(b"", data)
         request.skipped(count, "comment", "after # at the end of a line")
+    typed_lines = head.strip().split("\n") if request.origin.source is None else []
+    if len(typed_lines) > 1 and all(line.rstrip()[-1:] in ".。" for line in typed_lines):
+        data = _edit(data, _FULL_STOP, "")
     if not head.isascii() and _CURLY.search(head):
         data = _edit(data, _CURLY, r'"\1"')
     if declared := re.match(r'"?sep=(.)"?[,;]*\n', head):

@@ -12,7 +12,7 @@ from .cleaning import merge_equal
 from .lists import split_cells
 from .request import Request
 from .rows import group
-from .separators import ANY_SEPARATOR, head_of
+from .separators import ANY_SEPARATOR, head_of, plain_line_ends
 from .words import common_stem, counts_up, is_id_stem, numbered, split_heading
 
 _NUMBERED = r"[(\[]?(?P<id>(?:[^\W\d]{1,12}[ _-]?){0,2}#?\d{1,18})"
@@ -43,6 +43,8 @@ def read_prefixed(data: bytes, request: Request) -> LocalBaskets | None:
         found = _R_INSPECT.findall(data.decode())
         cells = [re.sub(r"\s*\n\s*", "", cell).replace("}", ",}") for _, cell, _ in found]
         return _baskets([name or number for number, _, name in found], cells, request)
+    if request.options.sep != "chars" and not head.encode().translate(None, b"0123456789 \n"):
+        return None
     sample = _lines(head, _SAMPLE)
     headings = next((k for k, line in enumerate(sample) if not _is_heading(line.text)), 0)
     for skipped in range(headings, min(headings + 2, len(sample))):
@@ -55,7 +57,7 @@ def read_prefixed(data: bytes, request: Request) -> LocalBaskets | None:
             if len(matches) > len(body) / 2 and _are_ids(form, matches, doubt, headings, request):
                 if skipped > headings:
                     request.note(f"Skipped line {sample[headings].number}, as a heading.")
-                lines = _lines(data.decode().replace("\r\n", "\n").replace("\r", "\n"))[skipped:]
+                lines = _lines(plain_line_ends(data.decode()))[skipped:]
                 ids, cells = map(list, zip(*_split(lines, form), strict=True))
                 return _baskets(ids, cells, request)
     return None
@@ -130,8 +132,9 @@ def _baskets(ids: list[str], cells: list[str], request: Request) -> LocalBaskets
     rows, how = split_cells(cells, request.options.sep, request)
     distinct, basket_of_row = merge_equal(list(ids))
     if len(distinct) < len(ids) and request.options.layout is None:
+        twice = distinct[int(np.bincount(basket_of_row).argmax())]
         raise request.ambiguous(
-            f"More than one line has the id {distinct[int(np.bincount(basket_of_row).argmax())]!r}.",
+            f"More than one line has the id {twice!r}.",
             ("lines with one id make one basket", {"layout": "long"}),
             ("each line is a basket", {"layout": "baskets"}),
         )

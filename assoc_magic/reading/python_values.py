@@ -48,6 +48,8 @@ def _code_text(lists: Sequence[Collection[Any]], widths: Array) -> Recoding | No
         return None
     data = b"\1".join(pieces)
     del pieces
+    if np.count_nonzero(np.frombuffer(data, np.uint8) == 1) != len(lists) - 1:
+        return None
     rows = tokenize(data, _JOINED)
     # An item may hold one of the joining characters, or be a basket's lone blank, and then the
     # rows do not come back as they went in.

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, SupportsInt
 
 from ..baskets import LocalBaskets
 from ..errors import AssocError, counted
 from ..magic_line import Origin
 from ..options import ReadOptions
 from ..runtime.kernels import Array
-from .cleaning import case_groups, case_note, merge_case, refuse_lookalikes
+from .cleaning import case_groups, case_note, joined_text, merge_case, near_twins, refuse_lookalikes
 from .rows import Rows, translate
 
 # What a reading means, and the options that ask for it.
@@ -40,8 +40,8 @@ class Request:
         if text not in self.notes:
             self.notes.append(text)
 
-    def skipped(self, number: int, noun: str, why: str) -> None:
-        if number:
+    def skipped(self, number: SupportsInt, noun: str, why: str) -> None:
+        if int(number):
             self.note(f"Skipped {counted(int(number), noun)} {why}.")
 
     def ambiguous(self, cause: str, *ways: Way) -> AssocError:
@@ -73,9 +73,14 @@ class Request:
             rows.values, rows.offsets, codes, weights, ids=ids, how=how, origin=self.origin
         )
         items = baskets.labels.items
-        refuse_lookalikes(items)
-        if groups := case_groups(items):
+        text = rows.text if len(items) == len(rows.values) else joined_text(items)
+        if text.count("\0") != len(items):  # not all text
+            refuse_lookalikes(items)
+        if groups := case_groups(items, text):
             self.note(case_note(items, groups, merged=False))
+        if twins := near_twins(text):
+            pairs = "; ".join(f"{one!r} and {other!r}" for one, other in twins[:3])
+            self.note(f"Some items look alike but count apart: {pairs}.")
         baskets.notes = self.notes
         return baskets
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..baskets import steps_for
 from ..runtime.kernels import Array, Kernel
-from .cleaning import Recoding
+from .cleaning import Recoding, joined_text
 
 
 def row_number(row: int) -> str:
@@ -43,9 +43,10 @@ class Rows:
         """How often each value occurs."""
         return np.bincount(self.codes + 1, minlength=len(self.values) + 1)[1:]
 
-    @property
-    def entry_rows(self) -> Array:
-        return np.repeat(np.arange(len(self), dtype=np.int32), self.widths)
+    @cached_property
+    def text(self) -> str:
+        """The text values, each followed by a NUL: one quick search rules most checks out."""
+        return joined_text(self.values)
 
     def head(self, count: int) -> list[list[Any]]:
         """The first rows as lists, with None in the gaps."""
@@ -83,7 +84,7 @@ class Rows:
         return type(self)(self.values, offsets, self.codes[start:], lambda r: place(r + count))
 
     def without_blank_rows(self) -> Self:
-        if self.widths.all() and (self.codes[self.offsets[:-1]] >= 0).all():
+        if self.widths.all() and (self.codes.take(self.offsets[:-1]) >= 0).all():
             return self
         return self if self.sizes.all() else self.take(np.flatnonzero(self.sizes))
 
@@ -122,7 +123,7 @@ def batches(values: Sequence[Any], size: int = 50_000) -> Iterator[Sequence[Any]
 
 
 def translate(codes: Array, new_codes: Array, out: Array | None = None, total: int = 0) -> Array:
-    """``new_codes[codes]``, where gaps stay gaps. The codes may be one piece of a larger total."""
+    """``new_codes[codes]``, where gaps stay gaps. The codes may be a piece of a larger total."""
     out = np.empty(len(codes), np.int32) if out is None else out
     kernel = _translate.sized(steps_for(max(len(codes), total)))
     kernel(_int32(codes), _int32(new_codes), out)
@@ -150,7 +151,7 @@ def group(values: list[Any], rows: Array, codes: Array, count: int) -> Rows:
 
 
 def _int32(codes: Array) -> Array:
-    return np.require(codes, np.int32, "CW")
+    return np.require(codes, np.int32, ["C", "W"])
 
 
 @Kernel

@@ -43,10 +43,14 @@ def head_of(data: bytes) -> str:
     """The first lines of some text, with plain line ends."""
     head = data[:_SAMPLE_BYTES]
     if len(data) > _SAMPLE_BYTES:
-        if head.count(b"\n") < 8:
+        if len(head.split(b"\n", 8)) < 9:
             head = data[: 16 * _SAMPLE_BYTES]
         head = head[: max(head.rfind(b"\n"), head.rfind(b"\r"), 0) or None]
-    return head.decode(errors="ignore").replace("\r\n", "\n").replace("\r", "\n")
+    return plain_line_ends(head.decode(errors="ignore"))
+
+
+def plain_line_ends(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def choose_separator(data: bytes, request: Request) -> str:
@@ -75,7 +79,7 @@ def choose_separator(data: bytes, request: Request) -> str:
 
 
 def _loose_separator(sample: str) -> str:
-    marks = set(_LOOSE.findall(sample)) if re.search("[-+/&•·]", sample) else set()
+    marks = set(_LOOSE.findall(sample)) if any(mark in sample for mark in "-+/&•·") else set()
     if len(marks) == 1 and 2 * sample.count(mark := marks.pop()) > sample.strip().count("\n"):
         return str(mark)
     return "space"
@@ -91,9 +95,8 @@ def _tabs_are_spaces(sample: str) -> bool:
 def _among(present: list[str], lines: list[str], request: Request) -> str:
     counts = {sep: [line.count(_FAMILIES[sep][0]) for line in lines] for sep in present}
     reach = {sep: sum(map(bool, counts[sep])) for sep in present}
-    if present[-1] == "," and not any(re.search(r"(?<!\d),|,(?!\d)", line) for line in lines):
-        if not any(re.search(r",\d+,", line) for line in lines):  # decimal commas
-            present = present[:-1]
+    if present[-1] == "," and not re.search(r"(?<!\d),|,(?!\d)|,\d+,", "\n".join(lines)):
+        present = present[:-1]  # they are decimal commas
     if len(present) == 1:
         return present[0]
     for sep in present:  # a table has as many on every line, bar a title
@@ -147,17 +150,19 @@ def split_how(rows: Rows, sep: str, request: Request) -> str:
 
 def _check_leftovers(rows: Rows, sep: str, request: Request) -> None:
     """Items made of other items show that some lines use another separator."""
-    joined = "".join(rows.values)
     for other, marks in (_FAMILIES | {"space": (" ",)}).items():
-        if other == sep or marks[0] not in joined:
+        if other == sep or marks[0] not in rows.text:
+            continue
+        if other == "space" and len(rows) > 1000:  # lines typed by hand are fewer
             continue
         known = set(rows.values)
         whole = [value for value in rows.values if marks[0] in value]
         made = [v for v in whole if known.issuperset(map(str.strip, v.split(marks[0])))]
         if len(made) > len(whole) / 2 and (other != "space" or _stand_alone(rows, made)):
+            place = rows.place_of(rows.values.index(made[0]))
             raise request.ambiguous(
                 f"Some items are separated by {_NAMES.get(sep, repr(sep))} and others by "
-                f"{_NAMES[other]}, such as {made[0]!r} on {rows.place_of(rows.values.index(made[0]))}"
+                f"{_NAMES[other]}, such as {made[0]!r} on {place}"
                 ": use one separator throughout.",
                 *((f"split only on {_NAMES.get(s, s)}", {"sep": s}) for s in (sep, other)),
             )

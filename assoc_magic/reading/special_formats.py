@@ -1,6 +1,7 @@
 """The text formats of two mining tools: Weka's ARFF, and SPMF."""
 
 import re
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,7 +13,7 @@ from .layouts import read_frame
 from .objects import cells_of_values
 from .python_values import rows_of_lists
 from .request import Request, listed
-from .separators import split
+from .separators import plain_line_ends, split
 from .words import are_flags, flag
 
 _ARFF = re.compile(r"(?:\s*+%.*+)*+\s*+@relation\s.*\s*+(?:%.*\s*+)*+@attribute\s", re.IGNORECASE)
@@ -20,7 +21,7 @@ _SPMF = re.compile(r"(?:\s*+[%#].*+)*+\s*+@(?:CONVERTED_FROM_|ITEM=)")
 _SEQUENCES = re.compile(r"(?:\s*+(?:\d+ )++-1 ++)++-2\s")
 _UTILITIES = re.compile(r"\s*+\d+(?: \d+)++:[\d.]+:[\d.]+(?: [\d.]+)++\s")
 _SPMF_NOTES = re.compile(rb"(?:\s*+[@%#][^\r\n]*+)*+")
-_SPMF_NAME = re.compile(r"@ITEM=(-?\d+)=([^\r\n]*)")
+_SPMF_NAME = re.compile(r"@ITEM=(-?\d+)=[ \t]*+([^\r\n]+)")
 
 
 def is_arff(head: str) -> bool:
@@ -50,20 +51,20 @@ def read_spmf(data: bytes, request: Request) -> LocalBaskets:
     names = dict(_SPMF_NAME.findall(metadata.decode()))
     if not names:
         return request.finish(rows, "SPMF")
-    if unnamed := [value for value in rows.values if not names.get(value, "").strip()]:
+    if unnamed := [value for value in rows.values if value not in names]:
         request.note(f"These items have no @ITEM name, and keep their numbers: {listed(unnamed)}.")
-    labels = [names.get(value, "").strip() or value for value in rows.values]
-    values, new_codes = clean_texts(labels, distinct=False)
+    labels = [names.get(value, value) for value in rows.values]
+    values, new_codes = clean_texts(labels, distinct=len(set(labels)) == len(labels))
     if len(values) < len(labels):
         request.note("Some item numbers share an @ITEM name, and count as one item.")
         return request.finish(rows.recoded((values, new_codes)), "SPMF with item names")
-    return request.finish(type(rows)(values, rows.offsets, rows.codes), "SPMF with item names")
+    return request.finish(replace(rows, values=values), "SPMF with item names")
 
 
 def read_arff(text: str, request: Request) -> LocalBaskets:
     import arff
 
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\t", " ")
+    text = plain_line_ends(text).replace("\t", " ")
     # Weka takes comments after a declaration, no space before its brace, and dates.
     text = re.sub(r"(?im)^ *(@attribute.*[}\w]) +%[^'\"\n]*$", r"\1", text)
     text = re.sub(r"(?im)^ *(@attribute +[^\s{'\"]+)\{", r"\1 {", text)

@@ -4,7 +4,7 @@ from typing import Any
 
 from ..errors import AssocError
 from .columns import Column, Frame
-from .lists import holds_separators
+from .lists import holds_separators, pieces_recur
 from .numerals import numbers
 from .plan import Plan
 from .request import Request, Way, listed
@@ -36,9 +36,12 @@ def refusal(frame: Frame, plan: Plan, request: Request) -> AssocError:
         return request.ambiguous("It is not clear which columns give baskets and items.", *ways)
     named_long = any(role(column.name) in ("item", "code") for column in columns)
     others = _wide_ways(plan, request) if not (named_long and ways) else []
-    likely_long = plan.keys or any(role(column.name) in ("key", "party") for column in columns)
+    keyed = any(role(column.name) in ("key", "party") for column in columns)
+    likely_long = plan.keys or len(columns) == 2 or (keyed and not plan.id_column)
     onehot = bool(others) and others[0][1].get("layout") == "onehot"
     ways = ways + others if likely_long and not onehot else others + ways[:1]
+    if frame.guessed_header:
+        ways.append(("every line is a basket", {"header": False, "layout": "baskets"}))
     names = listed((column.name for column in frame.columns), 8)
     return request.ambiguous(f"The columns {names} can be read in more than one way.", *ways)
 
@@ -57,12 +60,12 @@ def _long_ways(frame: Frame, plan: Plan) -> list[Way]:
         return [(f"items from {c.name}", {"item": c.name}) for c in items[:3]]
     rest = [
         c
-        for c in frame.columns + frame.spare
+        for c in frame.columns + [level for level in frame.spare if not level.is_unique]
         if c not in (item, plan.quantity, plan.weight) and not c.load_lists and c.values
     ]
     parties = first(rest, "party")
     dates = [c for c in rest if role(c.name) == "date" or is_date_column(c)]
-    keys = [[key] for key in first(rest, "key")[:2]]
+    keys = [[key] for key in first(rest, "key") if not key.is_unique][:2]
     keys += [[parties[0], dates[0]]] if parties and dates and not keys else []
     keys += [[party] for party in parties[:1]]
     keys = keys or [[column] for column in rest if not column.is_unique][:2] or [rest[:1]]
@@ -74,8 +77,8 @@ def _long_ways(frame: Frame, plan: Plan) -> list[Way]:
         for key in keys
         if key
     ]
-    if role(item.name) == "item" and holds_separators(item) and not plan.layout:
-        ways.append(("each row lists a basket", {"layout": "baskets", "item": item.name}))
+    if holds_separators(item) and pieces_recur(item.values[:200]) and not plan.layout:
+        ways.insert(0, ("each row lists a basket", {"layout": "baskets", "item": item.name}))
     return ways
 
 

@@ -12,10 +12,19 @@ from .pasted import as_plain_text, unwrap
 from .prefixes import read_prefixed
 from .request import Request
 from .rows import Rows
-from .separators import ANY_SEPARATOR, canonical, choose_separator, head_of, split, split_how
+from .separators import (
+    ANY_SEPARATOR,
+    canonical,
+    choose_separator,
+    head_of,
+    plain_line_ends,
+    split,
+    split_how,
+)
 from .special_formats import is_arff, is_spmf, read_arff, read_spmf
-from .words import role
+from .words import is_list_name, role
 
+_SET_APART = re.compile(r"[^\n]+\n[,;\t ]*\n[^\n\w]*\w.*\n[^\n\w]*\w")
 _TITLE = re.compile(r"\s*[^\n\[\]{}()=,]*[^\d\s][:：][ \t]*(?=\n)")
 
 
@@ -29,14 +38,14 @@ def read_text(data: bytes, request: Request, suffix: str = "") -> LocalBaskets:
     head = head_of(data).lstrip() or head_of(data.lstrip())
     title = _TITLE.match(head)
     if looks_like_literal(head[title.end() :] if title else head):
-        text = data.decode().replace("\r\n", "\n").replace("\r", "\n")
+        text = plain_line_ends(data.decode())
         text = text.replace(title[0], "", 1) if title else text
         sep = request.options.sep and canonical(request.options.sep)
         return read_collection(parse_literal(text, sep), request, "lists in brackets")
     data, outer, marked = as_plain_text(data, request)
-    if not (outer or request.named_columns or request.options.layout in ("onehot", "table")):
-        if (baskets := read_prefixed(data, request)) is not None:
-            return baskets
+    tabular = outer or request.named_columns or request.options.layout in ("onehot", "table")
+    if not tabular and (baskets := read_prefixed(data, request)) is not None:
+        return baskets
     given = request.options.sep and canonical(request.options.sep)
     outer = outer or _column_separator(data, given, request, suffix)
     rows = split(data, outer)
@@ -47,6 +56,7 @@ def read_text(data: bytes, request: Request, suffix: str = "") -> LocalBaskets:
         request,
         lambda baskets: _how(baskets, outer, request),
         marked=marked,
+        titled=bool(_SET_APART.match(head)),
         spaced=outer == "space",
         item_sep=given if given != canonical(outer) else None,
     )
@@ -63,6 +73,8 @@ def _column_separator(data: bytes, given: str | None, request: Request, suffix: 
     if suffix in (".tsv", ".tab") and "\t" in head:
         return "tab"
     sep = choose_separator(data, request)
+    if sep == "space" and is_list_name(head.lstrip().partition("\n")[0].strip()):
+        return "tab"  # one named column
     if sep == "space" and suffix in (".csv", ".tsv"):  # one column, or words that are items
         return (
             sep if pieces_recur([",".join(line.split()) for line in {*head.split("\n")}]) else ","
@@ -95,11 +107,11 @@ def _unquoted(text: str) -> str:
 
 def _how(rows: Rows, sep: str, request: Request) -> str:
     """How plain baskets were split, once it is clear that no list was cut in pieces."""
-    joined = "".join(rows.values)
+    joined = rows.text
     if request.options.sep is None and ("[" in joined or "{" in joined):
         for code, value in enumerate(rows.values):
             opened = any(value.count(a) > value.count(b) for a, b in ("[]", "{}"))
-            if opened and rows.counts[code]:
+            if opened and "\x1b" not in value and rows.counts[code]:
                 raise AssocError(
                     f"On {rows.place_of(code)}, {value[:40]!r} opens a bracket: put every basket "
                     "in brackets, or none. If it is part of an item, quote it or give --sep."

@@ -12,8 +12,8 @@ LABEL_END = 0xFF  # follows each stored label, and occurs in no UTF-8 text
 FULL, UNCLOSED = -1, -2
 
 _INDEX = (1 << 48) - 1  # a masked index is known not to be negative, so its check is compiled out
+_POSITIVE = (1 << 62) - 1
 _WORD = 7
-_LONG = 1 << 62  # set in the key of a cell that is hashed, because it does not fit in a word
 _MIX = 0x2545F4914F6CDD1D
 
 
@@ -41,13 +41,11 @@ def _word(data: Array, at: int, length: int) -> int:
 
 
 @helper
-def _key(data: Array, start: int, length: int) -> int:
-    key = _word(data, start, length)
-    if length <= _WORD:
-        return key | (length << 56)
-    for done in range(_WORD, length, _WORD):
-        key = ((key ^ (key >> 29)) * _MIX + _word(data, start + done, length - done)) & (_LONG - 1)
-    return key | _LONG
+def _hash(data: Array, start: int, length: int, head: int, tail: int) -> int:
+    mixed = head * _MIX + tail
+    for done in range(_WORD, length - _WORD, _WORD):
+        mixed = ((mixed ^ (mixed >> 29)) & _POSITIVE) * _MIX + _word(data, start + done, _WORD)
+    return (mixed ^ (mixed >> 31)) * _MIX >> 33
 
 
 @helper
@@ -121,24 +119,26 @@ def code_cells(
         length = end - start
         last = end == len(data) or kinds[data[end & _INDEX]] == ROW_END
         if length > 0 or (keep_empty and not (last and cells == row_start)):
-            key = _key(data, start, length)
-            slot = ((key ^ (key >> 31)) * _MIX >> 33) & mask
+            # These two words identify any label of up to fourteen bytes.
+            head = _word(data, start, length) | (min(length, 127) << 56)
+            tail = _word(data, end - _WORD, _WORD) if length > _WORD else 0
+            slot = _hash(data, start, length, head, tail) & mask
             while True:
                 code = slots[slot & _INDEX] - 1
                 if code < 0:
                     code = label_count[0]
                     at = label_starts[code]
-                    if code == len(keys) or at + length >= len(text):
+                    if 2 * code == len(keys) or at + length >= len(text):
                         return FULL, rows, start
                     for byte in range(length):
                         text[at + byte] = data[start + byte]
                     text[at + length] = LABEL_END
                     label_starts[code + 1] = at + length + 1
-                    keys[code] = key
+                    keys[2 * code], keys[2 * code + 1] = head, tail
                     label_count[0] = slots[slot] = code + 1
                     break
-                if keys[code] == key and (
-                    length <= _WORD
+                if (keys[2 * code] ^ head) | (keys[2 * code + 1] ^ tail) == 0 and (
+                    length <= 2 * _WORD
                     or _same(
                         data, start, length, text, label_starts[code], label_starts[code + 1] - 1
                     )
@@ -147,8 +147,8 @@ def code_cells(
                 slot = (slot + 1) & mask
             codes[cells & _INDEX] = code
             cells += 1
-        row_ends[rows & _INDEX] = cells
-        rows += last & (cells > row_start)
-        row_start = cells if last else row_start
+        if last and cells > row_start:
+            row_ends[rows & _INDEX] = row_start = cells
+            rows += 1
         start = end + 1
     return cells, rows, start

@@ -14,13 +14,14 @@ import numpy as np
 from ..baskets import steps_for
 from ..errors import AssocError
 from ..runtime.jobs import checkpoint, run_tasks, thread_count
-from ..runtime.kernels import Array
+from ..runtime.kernels import Array, resized
 from . import token_kernels as kernels
 from .cleaning import Recoding, clean_texts
 from .rows import Rows, translate
 
-BLOCK_BYTES = 1 << 18
+BLOCK_BYTES = 1 << 17
 THREAD_BYTES = 1 << 18
+_VISIBLE = bytes([*range(0x21, 0x7F), kernels.LABEL_END])
 _FIRST_STAND_IN = 0xF5  # bytes from here up occur in no UTF-8 text
 
 
@@ -64,7 +65,7 @@ class _Table:
 
     def _allocate(self, capacity: int, text_bytes: int) -> None:
         self.slots = np.zeros(2 * capacity, np.int32)
-        self.keys = np.empty(capacity, np.int64)
+        self.keys = np.empty(2 * capacity, np.int64)  # each label's first and last bytes
         self.starts = np.empty(capacity + 1, np.int64)
         self.starts[0] = 0
         self.text = np.empty(text_bytes, np.uint8)
@@ -74,10 +75,13 @@ class _Table:
         return self.text[: self.starts[self.count[0]]].tobytes()
 
     def code(
-        self, data: Array, start: int, ends: Array, kinds: Array, keep_empty: bool
-    ) -> tuple[Array, Array | None, int]:
-        """A block's codes, its row ends (None if a quoted cell runs past it) and where it ended."""
-        codes, row_ends = np.empty(len(ends), np.int32), np.empty(len(ends), np.int32)
+        self, data: Array, start: int, ends: Array, kinds: Array, keep_empty: bool, codes: Array
+    ) -> tuple[int, Array | None, int]:
+        """Fill in a block's codes.
+
+        Returns their number, the row ends (None if a quoted cell overruns) and where it stopped.
+        """
+        row_ends = np.empty(len(ends), np.int32)
         while True:
             table = (self.slots, self.keys, self.starts, self.text, self.count)
             cells, rows, reached = kernels.code_cells.sized(self.steps)(
@@ -86,15 +90,15 @@ class _Table:
             if cells == kernels.UNCLOSED:
                 raise _Unclosed(reached)
             if cells != kernels.FULL:
-                return codes[:cells], row_ends[:rows].copy() if rows >= 0 else None, reached
+                return cells, row_ends[:rows] if rows >= 0 else None, reached
             self._grow()
 
     def _grow(self) -> None:
-        if self.count[0] < len(self.keys):
+        if 2 * self.count[0] < len(self.keys):
             self.text = np.concatenate([self.text, np.empty_like(self.text)])
         else:
             stored = self.stored()
-            self._allocate(4 * len(self.keys), len(self.text))
+            self._allocate(2 * len(self.keys), len(self.text))
             self.absorb(stored)
 
     def absorb(self, stored: bytes) -> Array:
@@ -102,7 +106,9 @@ class _Table:
         data = np.frombuffer(stored + bytes(8), np.uint8)
         kinds = np.zeros(256, np.uint8)
         ends = np.flatnonzero(data == kernels.LABEL_END).astype(np.uint32)
-        return self.code(data, 0, ends, kinds, True)[0]
+        codes = np.empty(len(ends), np.int32)
+        self.code(data, 0, ends, kinds, True, codes)
+        return codes
 
 
 class _Unclosed(Exception):
@@ -113,8 +119,9 @@ class _Unclosed(Exception):
 class _Part:
     table: _Table
     stop: int
-    codes: list[Array] = field(default_factory=list)  # by block
-    row_ends: list[Array] = field(default_factory=list)
+    codes: Array = field(default_factory=lambda: np.empty(0, np.int32))  # with room to spare
+    cells: int = 0
+    row_ends: list[Array] = field(default_factory=list)  # by block
     unclosed: int | None = None
 
 
@@ -132,14 +139,18 @@ def tokenize(data: bytes, dialect: Dialect) -> Rows:
     merged = [table.absorb(part.table.stored()) for part in parts[1:]]
     values, cleaned = _labels(table.stored(), dialect)
 
-    codes = np.empty(sum(len(block) for part in parts for block in part.codes), np.int32)
-    offsets = np.zeros(sum(len(block) for part in parts for block in part.row_ends) + 1, np.int64)
-    cell, row = 0, 1
+    total = sum(part.cells for part in parts)
+    codes = parts[0].codes[:total]
+    codes = codes if len(codes) == total else resized(codes, total)
+    offsets = np.empty(sum(len(block) for part in parts for block in part.row_ends) + 1, np.int64)
+    cell = row = offsets[0] = 0
     for part, new_codes in zip(parts, [cleaned, *(cleaned[m] for m in merged)], strict=True):
-        for block, ends in zip(part.codes, part.row_ends, strict=True):
-            translate(block, new_codes, codes[cell : cell + len(block)], len(codes))
-            np.add(ends, cell, out=offsets[row : row + len(ends)], dtype=np.int64)
-            cell, row = cell + len(block), row + len(ends)
+        if part is not parts[0] or len(values) < len(cleaned):
+            translate(part.codes[: part.cells], new_codes, codes[cell : cell + part.cells], total)
+        for ends in part.row_ends:
+            np.add(ends, cell, out=offsets[row + 1 : row + 1 + len(ends)])
+            row += len(ends)
+        cell += part.cells
     return Rows(values, offsets, codes, partial(_line_of_row, data, dialect))
 
 
@@ -160,18 +171,23 @@ def _scan_parts(data: bytes, dialect: Dialect, threads: int) -> list[_Part]:
 def _scan(data: bytes, dialect: Dialect, span: tuple[int, int]) -> _Part:
     start, stop = span
     array, steps = np.frombuffer(data, np.uint8), steps_for(len(data) // 5)
-    part = _Part(_Table(min(len(data) // 32, 30_000), min(len(data), 1 << 18), steps), stop)
-    ends = np.empty(0, np.uint32)
+    part = _Part(_Table(min(len(data) // 128 + 64, 30_000), min(len(data), 1 << 18), steps), stop)
+    ends, kinds = np.empty(0, np.uint32), dialect.kinds
     reach = min(start + BLOCK_BYTES, stop - 1)
     while start < stop:
         checkpoint("Reading", (start - span[0]) / (stop - span[0]))
         end = dialect.next_row(data, reach)
         if len(ends) <= end - start:
             ends = np.empty(end - start + 4096, np.uint32)
-        count = kernels.find_ends.sized(steps)(array, start, end, dialect.kinds, ends)
+        count = kernels.find_ends.sized(steps)(array, start, end, kinds, ends)
+        if len(part.codes) < part.cells + count:
+            # The first part has room for the others too: fresh memory costs as much as the scan.
+            share = (end - span[0]) / (stop - span[0] if span[0] else len(data))
+            room = int((part.cells + count) * 1.5 / min(share, 1))
+            part.codes = resized(part.codes[: part.cells], room)
         try:
-            codes, row_ends, reached = part.table.code(
-                array, start, ends[:count], dialect.kinds, not dialect.merges_gaps
+            cells, row_ends, reached = part.table.code(
+                array, start, ends[:count], kinds, not dialect.merges_gaps, part.codes[part.cells :]
             )
         except _Unclosed as unclosed:
             part.unclosed = unclosed.args[0]
@@ -179,8 +195,8 @@ def _scan(data: bytes, dialect: Dialect, span: tuple[int, int]) -> _Part:
         if row_ends is None:
             reach = reached + (reached - start)
             continue
-        part.codes.append(codes)
-        part.row_ends.append(row_ends)
+        part.row_ends.append(np.add(row_ends, part.cells, dtype=np.int64))
+        part.cells += cells
         start = part.stop = end
         reach = min(start + BLOCK_BYTES, stop - 1)
     return part
@@ -194,6 +210,8 @@ def _labels(stored: bytes, dialect: Dialect) -> Recoding:
     texts = joined.split("\0")[:-1]
     if any(mark in joined for mark in dialect.quotes):
         texts, plain = [_unquoted(text.strip(), dialect.quotes) for text in texts], False
+    if plain and all(texts) and not stored.translate(None, _VISIBLE):  # nothing to clean
+        return texts, np.arange(len(texts), dtype=np.int32)
     return clean_texts(texts, distinct=plain)
 
 

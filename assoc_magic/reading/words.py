@@ -80,8 +80,12 @@ def split_heading(line: str) -> list[str] | None:
 def is_list_name(name: Any) -> bool:
     """Whether a column with this name holds whole baskets."""
     word = str(name).casefold()
-    plural = role(name) == "item" and bool(re.search("s|list", word.replace("desc", "")))
-    return plural or word in ("transaction", "transactions", "basket", "item")
+    plural = role(name) == "item" and bool(re.search(r"s\b|s_|list|set", word))
+    return plural or word in ("transaction", "transactions", "basket")
+
+
+def is_total(name: Any) -> bool:
+    return str(name).casefold() in ("total", "totals", "grand total", "sum", "all", "总计", "合计")
 
 
 def is_unnamed(name: Any) -> bool:

@@ -1,0 +1,73 @@
+"""Ambiguous input is refused, and every magic line that the refusal prints reads it."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import assoc_magic as am
+from assoc_magic.magic_line import parse_words, split
+
+TEXTS = {
+    "Member No,Date,Product\n1,2024-01-02,a\n1,2024-01-02,b\n1,2024-01-03,a": [["a", "b"], ["a"]],
+    "InvoiceNo,Description,CustomerID\n1,a,9\n1,b,9\n2,a,9": [["a", "b"], ["a"]],
+    "a,b,age\n1,1,34\n1,0,51\n0,0,34": [["a", "b"], ["a"], []],
+    "sex,age\nm,30\nf,30\nf,41": None,
+    "T1: a, b\nT2: a\nT1: c": [["a", "b", "c"], ["a"]],
+    "1,a,2\n1,b,1\n2,a,5": [["a", "b"], ["a"]],
+    "7,a,b\n7,c\n9,a": [["a", "b", "c"], ["a"]],
+    "2024-01-02,a,b\n2024-01-03,a": [["a", "b"], ["a"]],
+    "1 7 8\n2 7\n3 8 9\n4 9": [["7", "8"], ["7"], ["8", "9"], ["9"]],
+    "1,10\n1,20\n2,10\n3,30": [["10", "20"], ["10"], ["30"]],
+    "2,0,1,0\n0,0,3,1\n0,1,0,0": [[1, 3], [3, 4], [2]],
+    "a, b\na; b": None,
+    "Shop report\n\na,b\na": [["a", "b"], ["a"]],
+    "items\nwhole milk\nrye bread": None,
+    "\n".join(["p,x,x,s", "e,x,s,x", "e,b,b,s"] * 2): None,
+    "\n".join(f"{name}q,a,{'bc'[k % 2]}" for k, name in enumerate("abcdefghijklmnopqrstuv")): None,
+    "\n".join(f"{name},{item}" for name in ("ann", "bo", "cy", "di") for item in "xyz"): None,
+}
+OBJECTS = [
+    ["bread milk", "milk"],
+    ["ABC", "BC"],
+    [[1, 0, 1], [0, 1, 1]],
+    [(1, "a"), (1, "b"), (2, "a")],
+    [["order", "item"], [1, "a"], [1, "b"]],
+    np.array([[1, "a", 2], [1, "b", 1], [2, "a", 5]], object),
+    pd.DataFrame({"who": list("aab"), "what is it": list("xyx")}),
+    pd.DataFrame({"x": [["a"], ["b"]], "y": [[1], [2]]}),
+    pd.DataFrame([["a", "b"], ["b", None]], columns=["b", "a"]),
+    pd.DataFrame({"o": [1, 1, 2], "i": list("aba"), "q": 1}).groupby(["o", "i"]).q.sum(),
+]
+
+
+def readings(read, source):
+    with pytest.raises(am.AssocError, match="Say how to read it") as refusal:
+        read(source)
+    lines = str(refusal.value).split("\n")[1:]
+    assert lines
+    return [read(source, **parse_words(split(line), {})[1]).to_lists() for line in lines]
+
+
+@pytest.mark.parametrize("text", TEXTS, ids=lambda text: text[:25])
+def test_text(text):
+    found = readings(am.parse, text)
+    assert all(found)
+    assert TEXTS[text] in (None, found[0])
+
+
+@pytest.mark.parametrize("source", OBJECTS)
+def test_objects(source):
+    assert all(readings(am.read, source))
+
+
+@pytest.mark.parametrize(
+    ("name", "baskets"),
+    [
+        ("Groceries_dataset.csv", 14963),
+        ("BreadBasket_DMS.csv", 9531),
+        ("online_retail_2010-12-01.csv", 133),
+        ("titanic.csv", 891),
+    ],
+)
+def test_the_first_line_suggested_for_a_real_file_is_the_usual_one(data_folder, name, baskets):
+    assert len(readings(am.read, data_folder / "files" / name)[0]) == baskets
