@@ -2,16 +2,19 @@
 
     python benchmarks/spark.py speed DATA/fimi/retail.dat [--no-mllib]
     python benchmarks/spark.py memory DATA/fimi/retail.dat --copies 10
+    python benchmarks/spark.py estimate DATA/fimi/retail.dat
 
 Spark binds to loopback alone. MLlib takes minutes.
 """
 
 import argparse
+import math
 import os
 import resource
 import sys
 import tempfile
 import time
+import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -21,6 +24,10 @@ import pyspark
 from pyspark.sql import SparkSession
 
 import assoc_magic as am
+from assoc_magic.mining.itemsets import Itemsets
+from assoc_magic.mining.search import Search
+from assoc_magic.spark.blocks import pack
+from assoc_magic.spark.shards import SHARD_ENTRIES, Shards, deal, loads
 
 SUPPORT_PER_COPY = 88
 
@@ -116,13 +123,39 @@ def memory(folder, support):
     spark.stop()
 
 
+def estimate(source):
+    """Run the shard tasks on one copy without Spark, and scale their sizes to a billion baskets."""
+    baskets = am.read([line.split() for line in source.read_text().splitlines()])
+    scale = 10**9 / len(baskets)
+    search = Search("fpgrowth", SUPPORT_PER_COPY)
+    order = search.item_order(baskets)
+    item_loads = loads(baskets.item_counts[order] / len(baskets)) * 10**9
+    n_groups = math.ceil(item_loads.sum() / SHARD_ENTRIES)
+    shards = Shards(order, deal(item_loads, n_groups), n_groups, len(baskets.labels), search)
+    block = pack(Itemsets(baskets.offsets, baskets.codes, baskets.weights))
+    batches = list(shards.project([block]))
+    sizes = [batch.nbytes * scale / 1e9 for batch in batches]
+    print(f"cache {block.nbytes * scale / 1e9:.0f} GB, {n_groups} groups")
+    print(f"shuffle {sum(sizes):.0f} GB, largest shard {max(sizes):.2f} GB")
+
+    whole = Shards(order, 0 * order, 1, len(baskets.labels), search)
+    batches = list(whole.project([block]))
+    list(whole.mine(batches))  # so that loading the kernels is not counted
+    tracemalloc.start()
+    list(whole.mine(batches))
+    ratio = tracemalloc.get_traced_memory()[1] / sum(batch.nbytes for batch in batches)
+    print(f"a task peaks at {ratio:.1f} times its shard: {ratio * max(sizes):.1f} GB at most")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("what", choices=["speed", "memory"])
+    parser.add_argument("what", choices=["speed", "memory", "estimate"])
     parser.add_argument("retail", type=Path)
     parser.add_argument("--copies", type=int, default=10)
     parser.add_argument("--no-mllib", action="store_true")
     args = parser.parse_args()
+    if args.what == "estimate":
+        return estimate(args.retail)
     support = SUPPORT_PER_COPY * args.copies
     with tempfile.TemporaryDirectory() as name:
         # Another process writes the files, so that they count towards no peak here.

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from ..reading.cleaning import case_groups, case_note
 from ..reading.request import Request
 from ..runtime.jobs import at_job_end, job
 from ..runtime.kernels import Array
-from .blocks import SCHEMA
+from .blocks import SCHEMA, Blocks
 from .cluster import on_executors, parallelism, partition_keys
 from .lines import Lines, read_lines, title
 from .matching import matching
@@ -38,7 +38,7 @@ class SparkBaskets(Baskets):
 
     survey: Survey
     slots: int
-    _held: "DataFrame | None" = None
+    _held: Blocks | None = None
     _partition_keys: dict[int, Array] = field(default_factory=dict)
 
     def to_lists(self) -> list[list[Hashable]]:
@@ -47,7 +47,7 @@ class SparkBaskets(Baskets):
             "read a small part of the frame with .toPandas()."
         )
 
-    def blocks(self) -> "DataFrame":
+    def blocks(self) -> Blocks:
         """The coded baskets, cached until the current job ends."""
         held = self._held
         if held is None:
@@ -72,7 +72,7 @@ class SparkBaskets(Baskets):
         parts = self._partition_keys[n_groups][deal(item_loads, n_groups)]
         return Shards(order, parts, n_groups, len(self.labels), search)
 
-    def _hold(self) -> tuple["DataFrame", Array, Array]:
+    def _hold(self) -> tuple[Blocks, Array, Array]:
         """Cache the blocks, and count their items and sizes."""
         cached = on_executors(self.survey.baskets(), self.survey.coder, SCHEMA).persist()
 
@@ -81,16 +81,20 @@ class SparkBaskets(Baskets):
             cached.unpersist()
 
         at_job_end(release)
-        item_counts, size_counts = count_items(cached, len(self.labels) + 1)
+        blocks = Blocks(cached, len(self.labels), self.survey.n_tasks)
+        item_counts, size_counts = count_items(blocks)
         if item_counts[-1]:
             raise changed()
-        return cached.coalesce(self.survey.n_tasks), item_counts[:-1], size_counts
+        # Now that the source has been read with all of its tasks, fewer and fuller ones will do.
+        return replace(blocks, frame=cached.coalesce(blocks.n_tasks)), item_counts[:-1], size_counts
 
 
 @job()
 def read_spark(frame: "DataFrame", origin: Origin) -> SparkBaskets:
     """Baskets from an array column or from long form."""
     request = Request(origin)
+    if hasattr(type(frame), "to_spark"):  # pandas on Spark
+        frame = cast("Any", frame).to_spark()
     lines = read_lines(frame, request)
     slots = parallelism(frame.sparkSession)
     found = survey(lines, slots, request)
@@ -110,12 +114,7 @@ def read_spark(frame: "DataFrame", origin: Origin) -> SparkBaskets:
         raise request.empty()
     if not baskets.item_counts.all():
         raise changed()
-    if found.list_like and len(baskets.size_counts) == 2:
-        raise request.ambiguous(
-            f"Each basket has one {title(lines.plan.columns[0])} cell, and the cells look like "
-            "lists. If they are, make an array column with pyspark.sql.functions.split.",
-            ("each cell is one item", {"layout": "long"}),
-        )
+    found.refuse_text_lists(len(baskets.size_counts) - 1, request)
     if groups := case_groups(found.items):
         request.note(case_note(found.items, groups, merged=False))
     return baskets
@@ -142,15 +141,15 @@ def _run_search(baskets: SparkBaskets, search: Search) -> Itemsets:
     if len(order) < 2 or search.max_len == 1:
         return Itemsets.from_levels([(order[:, None], counts)])
     if search.algorithm == "fpgrowth":
-        return baskets.shards(order, search).run(baskets.blocks())
-    scanner = ClusterScanner(baskets.blocks(), order, len(baskets.labels), search.min_count)
+        return baskets.shards(order, search).run(baskets.blocks().frame)
+    scanner = ClusterScanner(baskets.blocks(), order, search.min_count)
     return apriori(scanner, order, counts, search)
 
 
 @count_itemsets.register
 @job()
 def _count_itemsets(baskets: SparkBaskets, itemsets: Itemsets) -> Array:
-    return count_chosen(baskets.blocks(), len(baskets.labels), itemsets)
+    return count_chosen(baskets.blocks(), itemsets)
 
 
 @baskets_holding.register(SparkBaskets)

@@ -19,13 +19,24 @@ from .cluster import Batches
 
 if TYPE_CHECKING:
     import pyarrow as pa
+    from pyspark.sql import DataFrame
 
 T = TypeVar("T")
 
 SCHEMA = "part long, lengths binary, codes binary, counts binary"
 BLOCK_ENTRIES = 2_000_000
+TASK_ENTRIES = 4 * BLOCK_ENTRIES
 # What a task's function may carry: Spark Connect refuses a message past 128 MB.
 MAX_CARGO_BYTES = 100_000_000
+
+
+@dataclass(frozen=True)
+class Blocks:
+    """All the baskets, as a frame of blocks."""
+
+    frame: "DataFrame"
+    n_items: int
+    n_tasks: int  # that they are worth spreading over
 
 
 def pack(block: Itemsets, part: int = 0) -> "pa.RecordBatch":
@@ -57,10 +68,10 @@ def joined(blocks: Sequence[Itemsets]) -> Itemsets:
     return Itemsets.from_lengths(*map(np.concatenate, zip(nothing, *parts, strict=True)))
 
 
-def full_blocks(batches: Batches) -> Iterator[Itemsets]:
+def full_blocks(batches: Batches, entries: int = BLOCK_ENTRIES) -> Iterator[Itemsets]:
     """A partition's blocks, with the small ones joined."""
     blocks = (block for _, block in unpack(batches))
-    return map(joined, _gathered(blocks, lambda block: len(block) + len(block.codes)))
+    return map(joined, _gathered(blocks, lambda block: len(block) + len(block.codes), entries))
 
 
 def full_tables(batches: Batches) -> Iterator["pa.Table"]:
@@ -130,13 +141,15 @@ class Coder:
         return Itemsets(merged.offsets, kept_codes[merged.codes], merged.weights)
 
 
-def _gathered(things: Iterable[T], entries: Callable[[T], int]) -> Iterator[list[T]]:
+def _gathered(
+    things: Iterable[T], entries: Callable[[T], int], full: int = BLOCK_ENTRIES
+) -> Iterator[list[T]]:
     """Lists of things that each fill a block."""
     pending: list[T] = []
     size = 0
     for thing in things:
         pending.append(thing)
-        if (size := size + entries(thing)) >= BLOCK_ENTRIES:
+        if (size := size + entries(thing)) >= full:
             yield pending
             pending, size = [], 0
     if size:

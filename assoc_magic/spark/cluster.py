@@ -3,6 +3,7 @@
 import re
 import threading
 import uuid
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from math import inf
@@ -75,7 +76,9 @@ def on_executors(
         with job(quiet_seconds=inf):
             yield from task(batches)
 
-    return frame.mapInArrow(quietly, schema)  # type: ignore[arg-type, unused-ignore]
+    with warnings.catch_warnings():  # no task here uses pandas
+        warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
+        return frame.mapInArrow(quietly, schema)  # type: ignore[arg-type, unused-ignore]
 
 
 def grouped(frame: "DataFrame", keys: list[str], *aggregates: str) -> "DataFrame":
@@ -83,31 +86,6 @@ def grouped(frame: "DataFrame", keys: list[str], *aggregates: str) -> "DataFrame
     from pyspark.sql.functions import expr
 
     return frame.groupBy(*keys).agg(*map(expr, aggregates))
-
-
-def tallies(keys: Array, counts: Array) -> "pa.RecordBatch":
-    """Part of a task's output to ``totals``."""
-    import pyarrow as pa
-
-    seen = counts > 0
-    return pa.record_batch({"key": keys[seen].astype(np.int64), "n": counts[seen]})
-
-
-def totals(
-    label: str,
-    frame: "DataFrame",
-    task: Callable[[Batches], Batches],
-    at_least: int = 1,
-    most: int | None = None,
-) -> tuple[Array, Array]:
-    """The keys that a task tallies, in order, and their sums over all partitions.
-
-    Spark does the adding, and sends back no more than ``most`` of the sums that reach ``at_least``.
-    """
-    sums = grouped(on_executors(frame, task, "key long, n long"), ["key"], "sum(n) AS n")
-    sums = sums.where(f"n >= {at_least}")
-    table = fetch(label, sums if most is None else sums.limit(most)).sort_by("key")
-    return table["key"].to_numpy(), table["n"].to_numpy()
 
 
 def parallelism(session: "SparkSession") -> int:

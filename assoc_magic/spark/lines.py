@@ -120,6 +120,11 @@ def _unread() -> NoReturn:
 
 
 def _refuse_unfit(source: "DataFrame", request: Request) -> None:
+    if not hasattr(type(source), "mapInArrow"):
+        raise AssocError(
+            f"A Spark {type(source).__name__} cannot be read: give a Spark DataFrame, "
+            "such as one from .toDF() or .select()."
+        )
     if source.isStreaming:
         raise AssocError("A streaming frame has no end to count: read its table with spark.read.")
     for name, value in request.options.changed().items():

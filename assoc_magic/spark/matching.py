@@ -9,10 +9,10 @@ import numpy as np
 from ..errors import LimitError
 from ..labels import Labels
 from ..mining.engine import baskets_holding
-from ..reading.cleaning import clean_label
 from ..runtime.kernels import Array
 from .blocks import Coder, as_baskets, full_tables
 from .cluster import Batches, fetch, grouped, on_executors
+from .lines import local_column
 from .survey import Survey, changed
 
 if TYPE_CHECKING:
@@ -55,12 +55,17 @@ def _holding(coder: Coder, codes: list[int], batches: Batches) -> Batches:
         yield from rows.filter(np.diff(hits[block.offsets]) == len(codes)).to_batches()
 
 
+def _cleaned(ids: "pa.ChunkedArray") -> list[Any]:
+    column = local_column("id", ids)
+    return [None if code < 0 else column.values[code] for code in column.codes.tolist()]
+
+
 def _ids(survey: Survey, rows: "pa.Table") -> list[Any] | Array:
     plan = survey.lines.plan
     if len(plan.keys) > 1:
-        return [tuple(map(clean_label, keys.values())) for keys in rows["id"].to_pylist()]
+        return list(zip(*map(_cleaned, rows["id"].flatten()), strict=True))
     if plan.keys or plan.id_column:
-        return list(map(clean_label, rows["id"].to_pylist()))
+        return _cleaned(rows["id"])
     # With no id, a basket is known by its position in the frame.
     parts = survey.lines.frame.selectExpr(f"shiftright(row, {_OFFSET_BITS}) AS part")
     sizes = fetch(_LABEL, grouped(parts, ["part"], "count(*) AS n")).sort_by("part")

@@ -15,11 +15,19 @@ from ..mining.engine import count_itemsets
 from ..mining.itemsets import MAX_ITEMSETS, Itemsets, TooMany
 from ..runtime.jobs import spans
 from ..runtime.kernels import Array
-from .blocks import BLOCK_ENTRIES, MAX_CARGO_BYTES, as_baskets, full_blocks, pieces
-from .cluster import Batches, tallies, totals
+from .blocks import (
+    BLOCK_ENTRIES,
+    MAX_CARGO_BYTES,
+    TASK_ENTRIES,
+    Blocks,
+    as_baskets,
+    full_blocks,
+    pieces,
+)
+from .cluster import Batches, fetch, grouped, on_executors
 
 if TYPE_CHECKING:
-    from pyspark.sql import DataFrame
+    import pyarrow as pa
 
 _JOIN_BATCH = 1 << 18
 
@@ -28,13 +36,12 @@ _JOIN_BATCH = 1 << 18
 class ClusterScanner:
     """Apriori's ``Scanner``: one Spark job for each level."""
 
-    blocks: "DataFrame"
+    blocks: Blocks
     order: Array
-    n_items: int
     min_count: int
 
     def frequent_pairs(self, room: int) -> tuple[Array, Array]:
-        task = partial(_tally_pairs, self.order, self.n_items)
+        task = partial(_tally_pairs, self.order, self.blocks.n_items)
         higher, lower, counts = self._frequent("Counting pairs in Spark", task, room)
         return np.column_stack([higher, lower]), counts
 
@@ -45,52 +52,80 @@ class ClusterScanner:
         rows = level.rows.astype(np.min_scalar_type(len(self.order)))
         if rows.nbytes > MAX_CARGO_BYTES:
             raise TooMany(f"Apriori would send {len(rows):,} itemsets to every Spark task")
-        task = partial(_tally_joins, self.order, self.n_items, rows)
+        task = partial(_tally_joins, self.order, self.blocks.n_items, rows)
         left, right, counts = self._frequent(f"Counting itemsets of {length} in Spark", task, room)
         return level.joined(left, right), counts
 
     def _frequent(
         self, label: str, task: Callable[[Batches], Batches], room: int
     ) -> tuple[Array, Array, Array]:
-        keys, counts = totals(label, self.blocks, task, self.min_count, most=room + 1)
+        keys, counts = _totals(label, self.blocks, task, self.min_count, most=room + 1)
         if len(keys) > room:
             raise TooMany
         return (keys >> 32).astype(np.uint32), keys.astype(np.uint32), counts
 
 
-def count_items(blocks: "DataFrame", n_codes: int) -> tuple[Array, Array]:
-    """The baskets that hold each item, and the baskets of each size."""
-    keys, counts = totals("Counting items in Spark", blocks, partial(_tally_items, n_codes))
+def count_items(blocks: Blocks) -> tuple[Array, Array]:
+    """The baskets that hold each item, and the baskets of each size.
+
+    One more item follows the known ones: it stands for every value that is new.
+    """
+    n_codes = blocks.n_items + 1
+    keys, counts = _totals("Counting items in Spark", blocks, partial(_tally_items, n_codes))
     by_key = np.zeros(keys.max(initial=n_codes) + 1, np.int64)
     by_key[keys] = counts
     return by_key[:n_codes], by_key[n_codes:]
 
 
-def count_chosen(blocks: "DataFrame", n_items: int, itemsets: Itemsets) -> Array:
+def count_chosen(blocks: Blocks, itemsets: Itemsets) -> Array:
     """The baskets that hold each itemset."""
     parts = [np.empty(0, np.int64)]
     for some in pieces(itemsets, MAX_CARGO_BYTES // 20):
-        task = partial(_tally_chosen, n_items, some)
-        numbers, counts = totals("Counting itemsets in Spark", blocks, task)
+        task = partial(_tally_chosen, blocks.n_items, some)
+        numbers, counts = _totals("Counting itemsets in Spark", blocks, task)
         parts.append(np.zeros(len(some), np.int64))
         parts[-1][numbers] = counts
     return np.concatenate(parts)
 
 
+def _totals(
+    label: str,
+    blocks: Blocks,
+    task: Callable[[Batches], Batches],
+    at_least: int = 1,
+    most: int | None = None,
+) -> tuple[Array, Array]:
+    """The keys that a task tallies, in order, and their sums over all partitions.
+
+    Spark does the adding, and sends back no more than ``most`` of the sums that reach ``at_least``.
+    """
+    parts = on_executors(blocks.frame, task, "key long, n long").repartition(blocks.n_tasks, "key")
+    sums = grouped(parts, ["key"], "sum(n) AS n").where(f"n >= {at_least}")
+    table = fetch(label, sums if most is None else sums.limit(most)).sort_by("key")
+    return table["key"].to_numpy(), table["n"].to_numpy()
+
+
+def _tallies(keys: Array, counts: Array) -> "pa.RecordBatch":
+    import pyarrow as pa
+
+    seen = counts > 0
+    return pa.record_batch({"key": keys[seen].astype(np.int64), "n": counts[seen]})
+
+
 def _tally_items(n_codes: int, batches: Batches) -> Batches:
     labels = Labels(range(n_codes))
-    for block in full_blocks(batches):
+    for block in full_blocks(batches, TASK_ENTRIES):
         baskets = as_baskets(block, labels)
         counts = np.concatenate([baskets.item_counts, baskets.size_counts])
-        yield tallies(np.arange(len(counts)), counts)
+        yield _tallies(np.arange(len(counts)), counts)
 
 
 def _tally_chosen(n_items: int, itemsets: Itemsets, batches: Batches) -> Batches:
     labels = Labels(range(n_items))
     counts = np.zeros(len(itemsets), np.int64)
-    for block in full_blocks(batches):
+    for block in full_blocks(batches, TASK_ENTRIES):
         counts += count_itemsets(as_baskets(block, labels), itemsets)
-    yield tallies(np.arange(len(counts)), counts)
+    yield _tallies(np.arange(len(counts)), counts)
 
 
 def _tally_pairs(order: Array, n_items: int, batches: Batches) -> Batches:
@@ -99,7 +134,7 @@ def _tally_pairs(order: Array, n_items: int, batches: Batches) -> Batches:
         steps = scan_steps(database)
         for start, stop in spans(len(roots), min(steps, len(roots) ** 2) // BLOCK_ENTRIES):
             pairs, counts = count_pairs(database, roots[start:stop], 1, MAX_ITEMSETS, steps)
-            yield tallies(_paired(pairs[:, 0], pairs[:, 1]), counts)
+            yield _tallies(_paired(pairs[:, 0], pairs[:, 1]), counts)
 
 
 def _tally_joins(order: Array, n_items: int, rows: Array, batches: Batches) -> Batches:
@@ -111,11 +146,11 @@ def _tally_joins(order: Array, n_items: int, rows: Array, batches: Batches) -> B
         steps = scan_steps(database) + level.n_joins * (8 + len(database.weights) // 64)
         for left, right, _ in level.candidates(0, len(rows), _JOIN_BATCH):
             counts = counter.count(level.rows, left, last_items.take(right), steps)
-            yield tallies(_paired(left, right), counts)
+            yield _tallies(_paired(left, right), counts)
 
 
 def _databases(order: Array, n_items: int, batches: Batches) -> Iterator[Database]:
-    for block in full_blocks(batches):
+    for block in full_blocks(batches, TASK_ENTRIES):
         yield build_database(block.offsets, block.codes, block.counts, order, n_items)
 
 

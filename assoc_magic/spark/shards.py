@@ -85,10 +85,9 @@ class Shards:
             database = build_database(
                 block.offsets, block.codes, block.counts, self.order, self.n_items
             )
-            for prefixes in self._prefixes(database):
-                merged = self._database(prefixes)
-                rows = Itemsets(merged.offsets.astype(np.int64), merged.items, merged.weights)
-                parts = self.parts[np.maximum.reduceat(rows.codes, rows.offsets[:-1])]
+            for prefixes in self._prefixes(_rows(database)):
+                rows = _rows(self._database(prefixes))
+                parts = self.parts[rows.codes[rows.offsets[1:] - 1]]
                 for start, stop in runs(parts):
                     yield pack(rows.take(np.arange(start, stop)), int(parts[start]))
 
@@ -109,11 +108,10 @@ class Shards:
                 return
             yield from (pack(piece, part) for piece in pieces(found))
 
-    def _prefixes(self, database: Database) -> Iterator[Itemsets]:
+    def _prefixes(self, ranked: Itemsets) -> Iterator[Itemsets]:
         """Each row up to the last item of each group in it, one group after another."""
-        starts = database.offsets.astype(np.int64)
-        rows = np.repeat(np.arange(len(database.weights)), np.diff(starts))
-        ranks = np.sort(rows << 32 | database.items[: len(rows)]).astype(np.uint32)
+        starts, ranks = ranked.offsets, ranked.codes
+        rows = np.repeat(np.arange(len(ranked)), ranked.lengths)
         parts = self.parts.astype(np.min_scalar_type(self.parts.max()))[ranks]
         entries = np.argsort(parts, kind="stable")
         is_last = np.ones(len(entries), bool)
@@ -125,11 +123,17 @@ class Shards:
             some = slice(start, stop)
             sources = np.repeat(ends[some] - np.cumsum(lengths[some]), lengths[some])
             sources += np.arange(len(sources))
-            yield Itemsets.from_lengths(lengths[some], ranks[sources], database.weights[rows[some]])
+            yield Itemsets.from_lengths(lengths[some], ranks[sources], ranked.counts[rows[some]])
 
     def _database(self, ranked: Itemsets) -> Database:
         ranks = np.arange(len(self.order), dtype=np.uint32)
         return build_database(ranked.offsets, ranked.codes, ranked.counts, ranks, len(ranks))
+
+
+def _rows(database: Database) -> Itemsets:
+    """A database's rows, each in rank order, without the spare entries after them."""
+    offsets = database.offsets.astype(np.int64)
+    return Itemsets(offsets, database.items[: offsets[-1]], database.weights)
 
 
 def _within(limit: int, batches: Batches) -> Batches:

@@ -13,7 +13,7 @@ from ..reading.items import long_items
 from ..reading.lists import holds_brackets, holds_separators, note_unsplit
 from ..reading.request import Request
 from ..runtime.kernels import Array
-from .blocks import Coder
+from .blocks import TASK_ENTRIES, Coder
 from .cluster import fetch, grouped
 from .lines import MAX_DISTINCT, Lines, bad_weight, local_column, title, too_varied
 
@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     import pyarrow as pa
     from pyspark.sql import DataFrame
 
-_TASK_ENTRIES = 8_000_000
 _COUNTS = {
     "entries": "true",
     "kept": "bought AND keyed AND NOT weight <=> 0",
@@ -41,7 +40,7 @@ class Survey:
     blanks: list[Any]  # text that cleans to nothing
     n_entries: int
     n_tasks: int  # that the baskets are worth spreading over
-    list_like: bool  # whether long form's items look like whole baskets
+    distinct: Column  # the item column's values
 
     def baskets(self, with_ids: bool = False) -> "DataFrame":
         """One row for each basket: its ``items`` and ``weight``, or also its ``id`` and ``row``."""
@@ -76,6 +75,19 @@ class Survey:
         if found["total"] > MAX_TOTAL:
             raise AssocError(f"The weights sum to more than {MAX_TOTAL:,}: scale --weight down.")
         request.skipped(found["zeros"], "basket", "of weight 0")
+
+    def refuse_text_lists(self, longest_basket: int, request: Request) -> None:
+        """Refuse cells that a local frame would split, where Spark would take each for one item."""
+        column = self.distinct
+        guessed = self.lines.is_long and request.options.layout is None
+        if guessed and (
+            holds_brackets(column) or (longest_basket == 1 and holds_separators(column))
+        ):
+            raise request.ambiguous(
+                f"The {title(column)} cells look like lists. If they are, make an array column "
+                "with pyspark.sql.functions.split or from_json.",
+                ("each cell is one item", {"layout": "long"}),
+            )
 
     def _kept(self) -> "DataFrame":
         frame = self.lines.frame.where("bought AND keyed AND items IS NOT NULL")
@@ -117,11 +129,9 @@ def survey(lines: Lines, slots: int, request: Request) -> Survey:
 
     blanks = spellings.filter(codes < 0).drop_null().to_pylist() if lines.is_long else []
     n_entries = int(counts["entries"].sum())
-    n_tasks = max(slots, -(-n_entries // _TASK_ENTRIES))
-    guessed = lines.is_long and request.options.layout is None
-    list_like = guessed and (holds_brackets(column) or holds_separators(column))
+    n_tasks = max(slots, -(-n_entries // TASK_ENTRIES))
     items = [values[code] for code in used.tolist()]
-    result = Survey(lines, items, coder, blanks, n_entries, n_tasks, list_like)
+    result = Survey(lines, items, coder, blanks, n_entries, n_tasks, column)
     result.check_weights(request)
     if groups:
         request.note(case_note(values, groups, merged=True))

@@ -142,6 +142,7 @@ def test_executors_without_the_package(cluster, cached_count, monkeypatch, tmp_p
 
 
 def test_each_shard_has_a_task_of_its_own(cluster):
+    assert spark_jobs.parallelism(cluster) == cluster.sparkContext.defaultParallelism
     keys = pa.table({"part": spark_jobs.partition_keys(cluster, 7)})
     placed = cluster.createDataFrame(keys).repartition(7, "part").selectExpr("spark_partition_id()")
     assert sorted(row[0] for row in placed.collect()) == list(range(7))

@@ -140,6 +140,7 @@ def test_other_tables(cluster, columns, options):
         ("array(1) a, array(2) b", {}, "--item a"),
         ("array(array(1)) a", {}, "array<array<int>>"),
         ("1 order_id, 'tea, jam' items", {}, "look like lists"),
+        ("1 order_id, concat('[', id, ', 5]') items", {}, "look like lists"),
         ("array(1) a, 1.5 w", {"weight": "w"}, "holds 1.5"),
         ("1 a, 'x' b, id w", {"basket": "a", "item": "b", "weight": "w"}, "varies"),
         ("1 a, string(NULL) b", {"basket": "a", "item": "b"}, "no baskets.*Skipped 2 rows"),
@@ -149,3 +150,17 @@ def test_refusals(cluster, cached_count, select, options, message):
     with pytest.raises(am.AssocError, match=message):
         am.read(cluster.sql(f"SELECT {select} FROM range(0, 2, 1, 1)"), **options)
     assert cached_count() == 0
+
+
+def test_what_is_not_a_finite_frame(cluster):
+    with pytest.raises(am.AssocError, match="streaming"):
+        am.read(cluster.readStream.format("rate").load())
+    with pytest.raises(am.AssocError, match="RDD cannot be read"):
+        am.read(cluster.sparkContext.emptyRDD())
+
+
+def test_a_magic_line(cluster, shell):
+    table = order_lines(shop(5, 60))
+    shell.user_ns["sdf"] = cluster.createDataFrame(table)
+    found = shell.run_line_magic("fpgrowth", "sdf --basket order_id --item product -s 10%")
+    assert_same_result(found, am.fpgrowth(am.read(table, **LONG), "10%"))
