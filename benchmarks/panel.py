@@ -111,7 +111,7 @@ def interact(notebook, rounds):
 def million(notebook, rounds):
     times = []
     for _ in range(rounds):
-        panel = LivePanel(notebook.run("%fpgrowth $chess -s 2450 --panel", index=2))
+        panel = LivePanel(notebook.run("%fpgrowth $chess -s 2400 --panel", index=2))
         cached = panel.part(".am-n-rules").inner_text()
         times += presses(panel.cell, ".am-counts", "ArrowRight")
     return {f"tightening {cached} to {panel.part('.am-n-rules').inner_text()}": medians(times)}

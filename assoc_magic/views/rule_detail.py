@@ -9,7 +9,7 @@ from .markup import Html, html_table, number, tag
 from .tables import item_list, listed_name
 
 _SAMPLES = 4
-_OTHER_ITEMS = 10
+_OTHER_ITEMS = 6
 
 STYLE = """
 .am .am-detail{border:1px solid var(--am-line);border-radius:6px;padding:.6em .9em .7em;

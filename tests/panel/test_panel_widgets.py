@@ -279,6 +279,10 @@ def test_export_asks_before_it_replaces_a_file(make_panel, tmp_path):
     part(panel, "save").click()
     assert len(pd.read_csv(path)) == panel.result.n_rules
     assert part(panel, "save").description == "Export"
+    part(panel, "export", widgets.Text).value = str(tmp_path / "sets.csv")
+    part(panel, "export", widgets.Dropdown).value = "itemsets"
+    part(panel, "save").click()
+    assert len(pd.read_csv(tmp_path / "sets.csv")) == panel.result.n_itemsets
     part(panel, "export", widgets.Text).value = str(tmp_path / "out.doc")
     part(panel, "save").click()
     assert "Cannot export" in text(panel, "export-note")

@@ -56,7 +56,7 @@ class Explorer:
         self.on_screen: Callable[[], None] = lambda: None
         self.on_rest: Callable[[], None] = lambda: None
         self.exploring = False  # whether to fill in the threshold map in idle time
-        self._rows, self._order = rows, order
+        self._tables, self._order = pages.Tables(self.items, rows), order
         self._pictures = Pictures(analysis) if plots else None
         self._drawn_at = 0.0
         self._refusal: tuple[Settings, AssocError] | None = None
@@ -173,8 +173,8 @@ class Explorer:
                     return pages.step_page(self._steps_of(analysis), view.step)
             except AssocError as error:
                 return pages.message_page("No steps", str(error))
-        table = {RULES: pages.rules_page, ITEMSETS: pages.itemsets_page}.get(view.tab)
-        return table(analysis, view, self.items, self._rows) if table else Page()
+        table = {RULES: self._tables.rules, ITEMSETS: self._tables.itemsets}.get(view.tab)
+        return table(analysis, view) if table else Page()
 
     def _steps_of(self, analysis: Analysis) -> Sequence[Any]:
         from ...views.explain import steps

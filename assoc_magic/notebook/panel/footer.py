@@ -11,6 +11,7 @@ from ...runtime.jobs import job
 from ...views.markup import Html, tag
 from .parts import box, button, label, on_change
 
+_CONTENTS = [("result", None), ("rules only", "rules"), ("itemsets only", "itemsets")]
 # The style sheet shows the button's title as its text.
 _COPY = Html(
     '<button class="jupyter-button" title="Copy" onclick="'
@@ -30,9 +31,10 @@ class Exporter:
         self._result = result
         self._confirmed: str | None = None
         self.path = widgets.Text("rules.csv", placeholder="rules.csv")
+        self.what = widgets.Dropdown(options=_CONTENTS)
         self.button = button("Export", "Write every row to this file", self._export, "am-save")
         self.note = label("", "am-export-note")
-        self.widget = box(self.path, self.button, self.note, classes="am-export")
+        self.widget = box(self.path, self.what, self.button, self.note, classes="am-export")
         self._reset()
         on_change(self.path, lambda path: self._reset())
 
@@ -58,7 +60,7 @@ class Exporter:
         self._say("Writing…")
         try:
             with job(self):
-                self._result().export(path)
+                self._result().export(path, self.what.value)
         except AssocError as error:
             self._say(str(error), "am-problem")
         else:

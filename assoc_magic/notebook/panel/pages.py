@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from ...views.explain import Step
 
 ITEMSET_SORTS = ("count", "length")
+_ADDED_COLUMNS = 3  # more would crowd out the items; sorting by a measure always shows it
+_FIRST_ROWS = 200  # only these are sorted, until the user pages past them
 
 
 def message_page(*sentences: str) -> Page:
@@ -35,44 +37,58 @@ def problem_page(error: AssocError) -> Page:
     return message_page("No result at these settings")
 
 
-def rules_page(analysis: Analysis, view: View, items: ItemSearch, size: int) -> Page:
-    rules = analysis.rules
-    if not len(rules):
-        return message_page("No rules", *advice(analysis))
-    if terms := items.terms(view.search):
-        rules = rules.take(_holding(rules.itemsets, terms)[rules.whole])
-    if not len(rules):
-        return message_page(f"No rule has an item that matches {view.search.strip()!r}.")
-    window = _Window(len(rules), view.page, size)
-    order = rules.top(analysis.labels, analysis.sort, window.stop, view.reverse)
-    shown = rules.take(order[window.start :])
-    measures = [*HEADLINE_MEASURES, analysis.sort, *analysis.measures[len(STANDARD) :]]
-    table = _grid(rule_rows(shown, analysis.labels, list(dict.fromkeys(measures))), 2, "am-rules")
-    if shown.weak().any():
-        table = tag("div", table, tag("p", WEAK_LEGEND, classes="am-muted"))
-    chosen_row = None if view.chosen is None else find_rule(shown, view.chosen)
-    return Page(table, window.number, window.last, window.position, shown, chosen_row)
+class Tables:
+    """It keeps the order of the rules, so that paging and choosing do not sort them again."""
 
+    def __init__(self, items: ItemSearch, size: int) -> None:
+        self._items, self._size = items, size
+        self._sorted_for: tuple[Analysis, str, bool] | None = None
+        self._order = np.empty(0, np.int64)
 
-def itemsets_page(analysis: Analysis, view: View, items: ItemSearch, size: int) -> Page:
-    itemsets = analysis.itemsets
-    if not len(itemsets):
-        return message_page("No itemsets", *advice(analysis))
-    rows = np.flatnonzero(_holding(itemsets, items.terms(view.search)))
-    if not len(rows):
-        return message_page(f"No itemset has an item that matches {view.search.strip()!r}.")
-    sign = 1 if view.reverse else -1
-    first = itemsets.counts if view.itemset_sort == "count" else itemsets.lengths
-    keys: list[Key] = [
-        lambda rows: sign * first[rows],
-        lambda rows: -itemsets.counts[rows],
-        lambda rows: itemsets.lengths[rows],
-        lambda rows: reading_rank(itemsets, rows, analysis.labels),
-    ]
-    window = _Window(len(rows), view.page, size)
-    shown = itemsets.take(first_rows(keys, rows, window.stop)[window.start :])
-    table = _grid(itemset_rows(shown, analysis.labels, analysis.n_baskets), 1, "am-itemsets")
-    return Page(table, window.number, window.last, window.position)
+    def rules(self, analysis: Analysis, view: View) -> Page:
+        rules = analysis.rules
+        if not len(rules):
+            return message_page("No rules", *advice(analysis))
+        if terms := self._items.terms(view.search):
+            rules = rules.take(_holding(rules.itemsets, terms)[rules.whole])
+        if not len(rules):
+            return message_page(f"No rule has an item that matches {view.search.strip()!r}.")
+        window = _Window(len(rules), view.page, self._size)
+        asked = analysis, view.search, view.reverse
+        if asked != self._sorted_for or len(self._order) < window.stop:
+            limit = _FIRST_ROWS if window.stop <= _FIRST_ROWS else None
+            self._order = rules.top(analysis.labels, analysis.sort, limit, view.reverse)
+            self._sorted_for = asked
+        shown = rules.take(self._order[window.start : window.stop])
+        added = analysis.measures[len(STANDARD) :]
+        measures = [*HEADLINE_MEASURES, analysis.sort, *added * (len(added) <= _ADDED_COLUMNS)]
+        table = _grid(
+            rule_rows(shown, analysis.labels, list(dict.fromkeys(measures))), 2, "am-rules"
+        )
+        if shown.weak().any():
+            table = tag("div", table, tag("p", WEAK_LEGEND, classes="am-muted"))
+        chosen_row = None if view.chosen is None else find_rule(shown, view.chosen)
+        return Page(table, window.number, window.last, window.position, shown, chosen_row)
+
+    def itemsets(self, analysis: Analysis, view: View) -> Page:
+        itemsets = analysis.itemsets
+        if not len(itemsets):
+            return message_page("No itemsets", *advice(analysis))
+        rows = np.flatnonzero(_holding(itemsets, self._items.terms(view.search)))
+        if not len(rows):
+            return message_page(f"No itemset has an item that matches {view.search.strip()!r}.")
+        sign = 1 if view.reverse else -1
+        first = itemsets.counts if view.itemset_sort == "count" else itemsets.lengths
+        keys: list[Key] = [
+            lambda rows: sign * first[rows],
+            lambda rows: -itemsets.counts[rows],
+            lambda rows: itemsets.lengths[rows],
+            lambda rows: reading_rank(itemsets, rows, analysis.labels),
+        ]
+        window = _Window(len(rows), view.page, self._size)
+        shown = itemsets.take(first_rows(keys, rows, window.stop)[window.start :])
+        table = _grid(itemset_rows(shown, analysis.labels, analysis.n_baskets), 1, "am-itemsets")
+        return Page(table, window.number, window.last, window.position)
 
 
 def step_page(steps: Sequence["Step"], wanted: int) -> Page:

@@ -1,6 +1,6 @@
 """The panel's sizes and style. Colours come from the page, so that any theme works."""
 
-ROW_HEIGHT = 34
+ROW_HEIGHT, TALL_ROW_HEIGHT = 34, 48  # two lines of text, and three for long item names
 STRIP_SIZE = 880, 230
 PLOT_SIZE = 880, 440
 
@@ -109,7 +109,9 @@ _LIVE = """
  font-variant-numeric:tabular-nums}
 .P .am-position .widget-html-content{font-size:12px;opacity:.72}
 
-.P .am-body{position:relative}
+.P .am-body{position:relative;--am-row:ROW_HEIGHTpx;--am-lines:2;--am-right-side:29%}
+.P .am-body.am-tall{--am-row:TALL_HEIGHTpx;--am-lines:3;--am-right-side:32%}
+.P .am-tall .am-clamp{font-size:12px;line-height:14px}
 .P .am-page>.widget-html-content{overflow-x:auto;align-self:flex-start}
 .P .am-one-step{padding:8px 0}
 .P .am-empty{padding:48px 12%;opacity:.8}
@@ -117,15 +119,15 @@ _LIVE = """
 .P .am-grid table{width:100%}
 .P .am-grid :is(th,td){box-sizing:border-box;padding:0 8px;vertical-align:middle}
 .P .am-grid th{height:30px;font-size:12px}
-.P .am-grid td{height:ROW_HEIGHTpx}
+.P .am-grid td{height:var(--am-row)}
 .P .am-grid .am-number{width:64px}
 .P .am-rules :is(th,td):first-child{padding-left:28px}
-.P .am-rules th:nth-child(2){width:29%}
+.P .am-rules th:nth-child(2){width:var(--am-right-side)}
 .P .am-clamp{line-height:15px;display:-webkit-box;-webkit-box-orient:vertical;
- -webkit-line-clamp:2;overflow:hidden;min-width:120px}
+ -webkit-line-clamp:var(--am-lines);overflow:hidden;min-width:120px}
 .P .am-chooser{position:absolute;top:30px;left:0;width:100%;overflow:hidden}
 .P .am-chooser .widget-radio-box{margin:0;width:100%}
-.P .am-chooser .widget-radio-box label{height:ROW_HEIGHTpx;flex:none;display:flex;
+.P .am-chooser .widget-radio-box label{height:var(--am-row);flex:none;display:flex;
  align-items:center;margin:0;font-size:0;cursor:pointer}
 .P .am-chooser label:hover{background:var(--am-wash)}
 .P .am-chooser label:has(:checked){background:rgba(57,135,201,.16)}
@@ -140,7 +142,8 @@ _LIVE = """
 .P .am-line button,.P .am-save{width:76px}
 .P .am-line button::after{content:attr(title)}
 .P .am-export{gap:6px;align-items:center;margin:6px 0}
-.P .am-export .widget-text{width:220px;flex:none}
+.P .am-export .widget-text{width:180px;flex:none}
+.P .am-export .widget-dropdown{width:124px;flex:none}
 .P .am-export-note{flex:1;padding-left:4px}
 """
 
@@ -148,6 +151,7 @@ LIVE_STYLE = (
     (_COUNTS + _LIVE)
     .replace(".P", ".am.am.am-panel")
     .replace("ROW_HEIGHT", str(ROW_HEIGHT))
+    .replace("TALL_HEIGHT", str(TALL_ROW_HEIGHT))
     .replace("STRIP_SHAPE", "{}/{}".format(*STRIP_SIZE))
     .replace("PLOT_SHAPE", "{}/{}".format(*PLOT_SIZE))
     .replace("\n", "")

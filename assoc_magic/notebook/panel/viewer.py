@@ -5,7 +5,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from ...measures import MEASURES
-from ...views.markup import Html, html, tag
+from ...views.markup import Html, html, tag, text_width
 from ...views.plots import KINDS
 from ...views.plots.canvas import Picture, key_html
 from ...views.tables import HEADLINE_MEASURES
@@ -14,9 +14,11 @@ from .explorer import Explorer
 from .pages import ITEMSET_SORTS
 from .parts import box, button, label, on_change, set_visible
 from .state import ITEMSETS, PLOTS, RULES, STEPS, TABS, Screen
-from .style import ROW_HEIGHT
+from .style import ROW_HEIGHT, TALL_ROW_HEIGHT
 
 _FAR = 2**62
+_LONG_NAME = 17  # characters
+_HEADER_AND_LEGEND = 58  # pixels
 
 
 def counts_html(screen: Screen) -> Html:
@@ -103,7 +105,12 @@ class Viewer:
         ]
         toolbar = box(tabs, *(tool for tool, _ in self._tabs_of[:-1]), classes="am-toolbar")
         body = box(self._page, self._chooser, self._plot.widget, classes="am-column am-body")
-        body.layout.min_height = f"{ROW_HEIGHT * rows + 54}px"
+        self._row_height = ROW_HEIGHT
+        common = explorer.items.suggestions("", 30)
+        if sum(map(text_width, common)) > _LONG_NAME * len(common):
+            self._row_height = TALL_ROW_HEIGHT
+            body.add_class("am-tall")
+        body.layout.min_height = f"{self._row_height * rows + _HEADER_AND_LEGEND}px"
         self.widget = box(toolbar, body, self._detail, classes="am-column")
         self._arrange(view.tab)
 
@@ -112,7 +119,7 @@ class Viewer:
         self._page.value = page.html
         self._position.value = html(page.position)
         self._detail.value = screen.detail
-        self._chooser.layout.height = f"{ROW_HEIGHT * len(page.rules or ())}px"
+        self._chooser.layout.height = f"{self._row_height * len(page.rules or ())}px"
         if not screen.stale_tables:
             self._chooser.index = page.chosen_row
         for buttons, end in ((self._back, 0), (self._forth, page.last)):

@@ -109,7 +109,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         self._explorer.look()  # so that idle work follows, however long ago the panel was made
         self._explorer.wait()
         if live := self._live_bundle():
-            display(live | {"text/plain": "Run this cell for the live sliders."}, raw=True)
+            display(live | {"text/plain": "Live panel"}, raw=True)
         self._saved = saved_copy(self._explorer, self._rows, self._name)
         self._output.display(self._saved, raw=True)
 
