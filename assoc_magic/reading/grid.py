@@ -53,7 +53,7 @@ def read_grid(
     elif request.options.layout is None and _are_order_lines(rows, head):
         frame = replace(_numbered_frame(rows, request, first), default_layout="long")
     if frame is not None:
-        frame.item_sep = item_sep
+        frame.item_sep = item_sep or (request.options.sep if len(frame.columns) == 1 else None)
         return read_frame(frame, request)
     ids = None
     if (request.options.layout, request.options.header) != ("baskets", False):

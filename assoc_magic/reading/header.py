@@ -184,9 +184,13 @@ def _contrasts(row: Row, body: list[Row]) -> bool:
 
 def _stands_apart(rows: Rows, row: Row, body: list[Row]) -> bool:
     """Whether a full first row shares nothing with equal rows that share a lot."""
-    if len(body) < 5 or len(row) < 2 or None in row or any(len(r) != len(row) for r in body):
+    if len(body) < 3 or len(row) < 2 or None in row or any(len(r) != len(row) for r in body):
         return False
     if any(map(is_number, row)) or any(not set(row).isdisjoint(other) for other in body):
+        return False
+    columns = [set(cells) for cells in zip(*body, strict=True)]
+    apart = len(set[Any]().union(*columns)) == sum(map(len, columns))
+    if len(body) < 5 and not (apart and len(set(map(tuple, body))) > 2):
         return False
     if (rows.counts[rows.codes[: len(row)]] > 1).any():
         return False

@@ -193,7 +193,9 @@ def _several_columns(frame: Frame, plan: Plan, request: Request) -> Plan | None:
         return _padded(frame, plan, request)
     if len(columns) > 2 and not plan.keys and all(map(_is_category, columns)):
         mostly_flags = sum(are_flags(column.values) for column in columns) > len(columns) / 2
-        return None if mostly_flags else replace(plan, layout="table")
+        shared = not set(columns[0].values).isdisjoint(columns[1].values)
+        could_be_baskets = shared and not _repeats_within_rows(frame, columns)
+        return None if mostly_flags or could_be_baskets else replace(plan, layout="table")
     return None
 
 

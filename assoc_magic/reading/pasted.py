@@ -24,7 +24,8 @@ _BULLET = re.compile(r"^[ \t]*(?:[-*+–] +|[•·▪◦]\s*)", re.MULTILINE)
 _CURLY = re.compile(r"(?<![^\s,;|，、])[“„‘]([^“”\"\n]*?)[”“’](?![^\s,;|，、])")
 _COMMENT = re.compile(rb"#+(?: [^\r\n]*|(?![^\r\n]))")
 _TRAILING_COMMENT = re.compile(rb"(?<=\S)[ \t]+# +[^\d\s\"'][^\r\n\"'\]}]*(?![^\r\n])")
-_RULE = re.compile(r"[\s|:+┌┐└┘├┤┬┴┼╞╡╪╭╮╰╯│┆]*[-=─═━][-=─═━\s|:+┌┐└┘├┤┬┴┼╞╡╪╭╮╰╯│┆]*")
+_TIGHT_COMMENT = re.compile(r"^[ \t]*(?:// .*|#[^\W\d]+ [^#,;\t\n]+)$", re.MULTILINE)
+_RULE = re.compile(r"[\s|:+┌┐└┘├┤┬┴┼╞╡╪╭╮╰╯│┆]*+[-=─═━][-=─═━\s|:+┌┐└┘├┤┬┴┼╞╡╪╭╮╰╯│┆]*+")
 _BAR = re.compile(r"(?<!\\)[|│┆┃]")
 _LATEX = re.compile(r"\\(?:begin|end)\{.*|\\(?:hline|\w+rule|centering)|\\\\|\$")
 _GAP = re.compile(r"(?<=[^\s,;]) {2,}(?=\S)")
@@ -85,6 +86,10 @@ def as_plain_text(data: bytes, request: Request) -> Pasted:
     if request.origin.source is None and b" # " in data.replace(b"\t", b" "):
         data, count = _TRAILING_COMMENT.subn(b"", data)
         request.skipped(count, "comment", "after # at the end of a line")
+    if request.origin.source is None and "," in head and _TIGHT_COMMENT.search(head):
+        text, count = _TIGHT_COMMENT.subn("", _text(data))
+        data = text.encode()
+        request.skipped(count, "comment line", "starting with # or //")
     typed_lines = head.strip().split("\n") if request.origin.source is None else []
     if len(typed_lines) > 1 and all(line.rstrip()[-1:] in ".。" for line in typed_lines):
         data = _edit(data, _FULL_STOP, "")

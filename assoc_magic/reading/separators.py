@@ -101,7 +101,7 @@ def _among(present: list[str], lines: list[str], request: Request) -> str:
         return present[0]
     for sep in present:  # a table has as many on every line, bar a title
         times, agreeing = Counter(counts[sep]).most_common(1)[0]
-        if times and (agreeing == len(lines) or agreeing >= max(0.7 * len(lines), 3)):
+        if times and (agreeing == len(lines) > 1 or agreeing >= max(0.7 * len(lines), 3)):
             return sep
     first, second, *_ = sorted(present, key=lambda sep: -reach[sep])
     if reach[first] >= 3 * reach[second] or (first == present[0] and reach[first] > reach[second]):

@@ -49,7 +49,8 @@ def read_text(data: bytes, request: Request, suffix: str = "") -> LocalBaskets:
     given = request.options.sep and canonical(request.options.sep)
     outer = outer or _column_separator(data, given, request, suffix)
     rows = split(data, outer)
-    if (lines := whole_lines(rows, request)) is not None:
+    lines = whole_lines(rows, request)
+    if lines is not None and len(lines) < len(data.strip()):  # something came off
         return read_text(lines, request)
     return read_grid(
         rows,
@@ -69,6 +70,9 @@ def _column_separator(data: bytes, given: str | None, request: Request, suffix: 
         top = head.lstrip().partition("\n")[0]
         marks = [mark for mark in "\t;|," if mark in top and canonical(mark) != given]
         named = bool(marks) and any(role(name.strip(' "')) for name in top.split(marks[0]))
+        if marks and given in ("|", "space", "chars") and given not in head:
+            after_id = re.compile(rf"[A-Za-z]*\d+[{marks[0]}][^{marks[0]}]*")
+            named = named or all(map(after_id.fullmatch, filter(None, head.split("\n"))))
         return canonical(marks[0]) if named and (given not in top or given == "chars") else given
     if suffix in (".tsv", ".tab") and "\t" in head:
         return "tab"

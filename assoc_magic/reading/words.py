@@ -36,7 +36,7 @@ _ROLES: dict[Role, str] = {
     "date": rf"(?:{_KEY})?(?:date|time|datetime|timestamp)|datum|fecha|日期|时间",
 }
 _ROLE = re.compile("|".join(f"(?P<{role}>{words})" for role, words in _ROLES.items()))
-_NUMBERED = re.compile(r"(\D*?)[\s_.:#-]*(\d{1,18})")
+_NUMBERED = re.compile(r"(\D{0,40}?)[\s_.:#-]{0,4}(\d{1,18})")
 _SLOT = re.compile(rf"(?:{_ITEM})s?|v|x|c|_c|col|column|field|unnamed|var|")
 _ID_STEM = re.compile(rf"(?:{_KEY}|{_PARTY}|t|tid|tr|id|inv|ord|row){_ID}?")
 _DATE = re.compile(

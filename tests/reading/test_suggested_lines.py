@@ -20,6 +20,7 @@ TEXTS = {
     "1,10\n1,20\n2,10\n3,30": [["10", "20"], ["10"], ["30"]],
     "2,0,1,0\n0,0,3,1\n0,1,0,0": [[1, 3], [3, 4], [2]],
     "a, b\na; b": None,
+    "1,whole milk\n2,rye bread": [["whole", "milk"], ["rye", "bread"]],
     "Shop report\n\na,b\na": [["a", "b"], ["a"]],
     "items\nwhole milk\nrye bread": None,
     "\n".join(["p,x,x,s", "e,x,s,x", "e,b,b,s"] * 2): None,

@@ -79,6 +79,7 @@ SHOPS = [
     lines("Transactions:", "{items}"),
     lines("Transactions:", "{{{items}}}"),
     lines("items", "{items}"),
+    lines("#week one", "// a shop", "{items}"),
     lines("My shop data", "T{n}: {items}"),
     lines("TID Items", "{n} {items}"),
     lines("TID Items", "T{n} {items}", join=" "),
@@ -244,8 +245,14 @@ def test_items_that_only_look_like_something_else(text):
         ("TID\tItems\n1\tABC\n2\tBC", {"sep": "chars"}, [list("ABC"), list("BC")]),
         ("TID,Items\n1,ABC\n2,BC", {"sep": "chars"}, [list("ABC"), list("BC")]),
         ("{ABC}, {BC}", {"sep": "chars"}, [list("ABC"), list("BC")]),
+        ("a,b\na,c", {"sep": ";"}, [["a,b"], ["a,c"]]),
         ("a b::c\nc", {"sep": "::"}, [["a b", "c"], ["c"]]),
         ("a,b\tc\nc", {"sep": "\\t"}, [["a,b", "c"], ["c"]]),
+        (
+            "A,B,C\np,r,u\np,s,v\nq,r,u\nq,s,v",
+            {"drop": ["B", "C"], "layout": "table"},
+            [["A=p"]] * 2 + [["A=q"]] * 2,
+        ),
         ("T1: a, b\nT2:\nT3: a", {}, [["a", "b"], [], ["a"]]),
         ("[[1, 2.5], [1.0, None, 'a']]", {}, [[1, 2.5], [1, "a"]]),
         ("{007, 7, NA}", {}, [["007", "7", "NA"]]),
@@ -290,6 +297,7 @@ def test_particular_texts(text, options, wanted):
         ("T1: a, b\nT2: a\nb, c", "line 3"),
         ("tea, jam\ntea jam\nrye, tea\njam rye", "--sep"),
         ("tea, jam\ntea; jam", "--sep"),
+        ("tea,jam;jam,rye;rye", "--sep"),
         ("+--+---+\n|id|items|\n+--+---+\n|1|[a, b...|\n+--+---+", "cut short"),
         ("order,item\n1,tea\n1,beans, baked\n2,tea\n2,jam\n3,jam", "line 3"),
     ],
@@ -298,6 +306,10 @@ def test_particular_texts(text, options, wanted):
 def test_refusals_name_the_cause(text, message):
     with pytest.raises(am.AssocError, match=message):
         am.parse(text)
+
+
+def test_a_small_table_is_not_taken_for_baskets():
+    assert am.parse("A,B,C\np,r,u\np,s,v\nq,r,u\nq,s,v").to_lists()[0] == ["A=p", "B=r", "C=u"]
 
 
 def test_a_literal_past_the_size_limit_is_refused(monkeypatch):
