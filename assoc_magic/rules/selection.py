@@ -15,6 +15,7 @@ from .ruleset import Rules
 from .significance import significant
 
 _POOL = 400  # rules considered from each source, at least
+_NEARLY = 0.7  # a plainer rule with this share of the lift says as much
 
 
 def varied(rules: Rules, labels: Labels, sort: str, size: int) -> Rules:
@@ -25,42 +26,45 @@ def varied(rules: Rules, labels: Labels, sort: str, size: int) -> Rules:
     """
     if len(rules) <= size:
         return rules.take(rules.top(labels, sort))
+    # Lift favours long, rare rules, so there a rule gives way to a plainer one that says as much.
+    prefers_plain = sort == "lift"
+    one_on_right = (rules.itemsets.lengths == 1)[rules.right]
+    if prefers_plain and one_on_right.sum() >= size:
+        rules = rules.take(one_on_right)
     pool = rules.take(_pool(rules, labels, sort, max(_POOL, 4 * size)))
     pool = pool.take(pool.top(labels, sort))
     wholes = [frozenset(pool.itemsets[whole]) for whole in pool.whole.tolist()]
-    chosen: dict[int, frozenset[int]] = {}
+    lifts = pool.measure("lift").tolist()
+    chosen: dict[frozenset[int], int] = {}
     seen: set[int] = set()
+
+    def fits(row: int, least_new: float) -> bool:
+        return len(wholes[row] - seen) >= least_new * len(wholes[row]) and wholes[row] not in chosen
+
     for least_new in (1, 0.6, 0.5, 0.01, 0):
-        taken = set(chosen.values())
-        for row, items in enumerate(wholes):
-            if (
-                len(chosen) < size
-                and len(items - seen) >= least_new * len(items)
-                and items not in taken
-            ):
-                chosen[row] = items
-                taken.add(items)
-                seen |= items
-    mirrors = [row for row in range(len(pool)) if row not in chosen]
-    return pool.take(np.sort([*chosen, *mirrors][:size]).astype(int))
+        for row in range(len(pool)):
+            if len(chosen) == size or not fits(row, least_new):
+                continue
+            for other in range(row, min(row + 3 * _POOL, len(pool))) if prefers_plain else ():
+                as_strong = lifts[other] >= _NEARLY * lifts[row]
+                if as_strong and wholes[other] < wholes[row] and fits(other, least_new):
+                    row = other
+            chosen[wholes[row]] = row
+            seen |= wholes[row]
+    mirrors = sorted(set(range(len(pool))) - set(chosen.values()))
+    return pool.take(np.sort([*chosen.values(), *mirrors][:size]).astype(int))
 
 
 def _pool(rules: Rules, labels: Labels, sort: str, size: int) -> Array:
-    """The best rules, with the best for each one-item right side in case one family fills those."""
-    values = np.nan_to_num(
-        rules.measure(sort) * (-1 if MEASURES[sort].lower_is_better else 1), nan=-np.inf
-    )
+    """The best rules. One family may fill those, so also the best pairs and best for each side."""
+    values = rules.measure(sort) * (-1 if MEASURES[sort].lower_is_better else 1)
+    values = np.where(np.isnan(values), -np.inf, values)
     best_for = np.full(len(rules.itemsets), -np.inf)
     np.maximum.at(best_for, rules.right, values)
-    best_for[rules.itemsets.lengths > 1] = np.inf
-    cut = np.partition(values, -min(size, len(values)))[-min(size, len(values))]
-    sources = [
-        values >= cut,
-        values >= best_for[rules.right],
-        (rules.itemsets.lengths == 2)[rules.whole],
-    ]
-    tops = [rows[rules.take(rows).top(labels, sort, size)] for rows in map(np.flatnonzero, sources)]
-    return np.unique(np.concatenate(tops))
+    best = rules.top(labels, sort, size)
+    others = [values >= best_for[rules.right], (rules.itemsets.lengths == 2)[rules.whole]]
+    tops = [rows[rules.take(rows).top(labels, sort, size)] for rows in map(np.flatnonzero, others)]
+    return np.unique(np.concatenate([best, *tops]))
 
 
 def near_misses(frequent: Itemsets, n_baskets: int, constraints: Constraints) -> Rules:

@@ -20,7 +20,7 @@ __all__ = ["advice", "display_report", "report_html", "report_text"]
 
 _ROWS = 10
 _SHOWN_WHOLE = 30  # a hand calculation fits
-_NEAR_MISSES = 5
+
 _SAID_ELSEWHERE = ("min_support", "min_confidence", "measures", "sort", "threads")
 
 
@@ -135,7 +135,7 @@ def _rules_section(analysis: Analysis, show: int | None) -> Section:
 
 def _near_miss_section(analysis: Analysis, show: int | None) -> Section:
     pairs = near_misses(analysis.frequent, analysis.n_baskets, analysis.constraints)
-    size = _NEAR_MISSES if show is None else min(show, _NEAR_MISSES)
+    size = _ROWS if show is None else show
     threshold = percent(analysis.options.min_confidence)
     remark = f"significant, but below {threshold} confidence; highest lift first"
     return _rule_section(
