@@ -130,7 +130,7 @@ def estimate(source):
     search = Search("fpgrowth", SUPPORT_PER_COPY)
     order = search.item_order(baskets)
     item_loads = loads(baskets.item_counts[order] / len(baskets)) * 10**9
-    n_groups = math.ceil(item_loads.sum() / SHARD_ENTRIES)
+    n_groups = min(math.ceil(item_loads.sum() / SHARD_ENTRIES), len(order))
     shards = Shards(order, deal(item_loads, n_groups), n_groups, len(baskets.labels), search)
     block = pack(Itemsets(baskets.offsets, baskets.codes, baskets.weights))
     batches = list(shards.project([block]))

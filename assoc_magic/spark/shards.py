@@ -29,7 +29,7 @@ from .cluster import Batches, fetch, on_executors
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
 
-SHARD_ENTRIES = 50_000_000
+SHARD_ENTRIES = 20_000_000  # what a group is meant to receive
 # Parts that stand for a refusal. An exception would be retried, and would fill the notebook with
 # the log of each failure.
 _TOO_MANY, _TOO_LARGE = -1, -2
