@@ -157,6 +157,7 @@ class Origin:
     source: str | None = "data"  # a variable or a path; None for a cell body
     options: ReadOptions = field(default_factory=ReadOptions)
     algorithm: str = "fpgrowth"
+    is_read: bool = False  # the source names Baskets, so a line needs no reading flags
 
     def line(self, **options: Any) -> str:
         """The magic line that reads this source, with more options.
@@ -169,4 +170,5 @@ class Origin:
             if self.source is None
             else ["%" + self.algorithm, quote(self.source)]
         )
-        return " ".join([*start, flags(self.options.changed() | options)]).rstrip()
+        reading = {} if self.is_read else self.options.changed()
+        return " ".join([*start, flags(reading | options)]).rstrip()

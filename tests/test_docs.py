@@ -1,17 +1,12 @@
 import re
 import runpy
-from pathlib import Path
 
 import pytest
-from IPython.utils.capture import capture_output
 
-ROOT = Path(__file__).parents[1]
+from manual import ROOT, examples, run_examples
+
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-
-
-def examples(page):
-    return re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
 
 
 # The Spark page's examples run with the Spark tests, which have a session.
@@ -19,12 +14,7 @@ def examples(page):
     "page", [p for p in PAGES if examples(p) and p.stem != "spark"], ids=lambda page: page.name
 )
 def test_examples_run(page, shell):
-    shell.run_cell("import assoc_magic as am")
-    for example in examples(page):
-        with capture_output() as output:
-            outcome = shell.run_cell(example)
-        assert outcome.success, example + output.stdout + output.stderr
-        assert "Traceback" not in output.stdout + output.stderr
+    run_examples(page, shell)
 
 
 @each_page

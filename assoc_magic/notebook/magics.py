@@ -131,7 +131,7 @@ def _read(
     source = variables[name] if is_variable else word.value(variables)
     origin = replace(origin, source=name)
     if isinstance(source, Baskets) and not given.keys() & ReadOptions.table():
-        return replace(source, origin=replace(origin, options=ReadOptions()))
+        return replace(source, origin=replace(origin, options=source.origin.options, is_read=True))
     if isinstance(source, str) and "\n" in source:
         return parse_from(source, origin)
     return read_from(source, origin)

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 from IPython.core.completer import provisionalcompleter
 from IPython.utils.capture import capture_output
@@ -131,3 +132,11 @@ def test_config_sets_defaults_and_flags_win(shell):
     assert result.rules.equals(am.fpgrowth(result.baskets, 1, 0.9, exclude="cola").rules)
     result = value(shell, f"%%fpgrowth -s 1 -c 0.1 --exclude eggs\n{BODY}")
     assert result.rules.equals(am.fpgrowth(result.baskets, 1, 0.1, exclude="eggs").rules)
+
+
+def test_baskets_in_a_variable_remember_how_they_were_read(shell):
+    lines = pd.DataFrame({"day": 1, "who": list("aabbc"), "what": list("xyxyx")})
+    shell.user_ns["baskets"] = am.read(lines, basket=["day", "who"], item="what")
+    result = value(shell, "%apriori baskets -s 1")
+    assert result.evaluate(lines[2:])["other confidence"].tolist() == [1, 0.5]
+    assert result.baskets.origin.line(min_support=2) == "%apriori baskets -s 2"
