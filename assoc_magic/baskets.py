@@ -26,6 +26,14 @@ def steps_for(entries: int) -> float:
     return entries if entries < 30_000 else math.inf
 
 
+@dataclass(frozen=True)
+class Ranges:
+    """How a table's numeric column was cut."""
+
+    names: tuple[str, ...]
+    limits: tuple[float, ...]  # the highest number that falls in each range but the last
+
+
 @dataclass(eq=False, repr=False, kw_only=True)
 class Baskets(ABC):
     """Baskets ready to mine, from ``read`` or ``parse``. ``len()`` is their weighted total."""
@@ -36,6 +44,8 @@ class Baskets(ABC):
     how: str = ""  # how the source was read, such as "split on commas"
     notes: list[str] = field(default_factory=list)
     origin: Origin = field(default_factory=Origin)
+    source_kind: str = "text"
+    cuts: dict[Any, Ranges | None] = field(default_factory=dict)  # for each column of a table
 
     def __len__(self) -> int:
         return int(self.size_counts.sum())

@@ -1,6 +1,6 @@
 """The mining calls, and the ``Result`` that users hold."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable
 from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any
@@ -11,7 +11,7 @@ from .errors import AssocError
 from .mining.engine import baskets_holding
 from .mining.ordering import top_itemsets
 from .options import MiningOptions
-from .reading import read
+from .reading import read, read_alike
 from .rules.evaluation import recounted
 from .rules.recommendation import one_basket, recommend
 from .rules.ruleset import Rules
@@ -196,10 +196,7 @@ class Result:
 
     def _read_alike(self, data: Any) -> Baskets:
         """Read other data with the options that read these baskets, where they apply to it."""
-        options = self.baskets.origin.options.changed()
-        if isinstance(data, Baskets | list | tuple | set | dict | Iterator):
-            return read(data)
-        return read(data, **options)
+        return read_alike(data, self.baskets)
 
     @cached_property
     def _sorted_rules(self) -> Rules:

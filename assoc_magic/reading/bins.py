@@ -2,27 +2,39 @@
 
 import numpy as np
 
+from ..baskets import Ranges
 from ..runtime.kernels import Array
 
 
-def cut(numbers: Array, counts: Array, bins: int) -> tuple[list[str], Array]:
-    """The ranges' names, and the range of each distinct number (-1 for NaN).
+def cut(numbers: Array, counts: Array, bins: int) -> Ranges:
+    """Ranges for numbers that occur so many times each.
 
     A range is named by the lowest and highest numbers in it, so no name needs a bracket.
 
     >>> cut(np.array([30.0, 18, 21, 65]), np.ones(4), 2)
-    (['18 to 21', '30 to 65'], array([1, 0, 0, 1], dtype=int32))
+    Ranges(names=('18 to 21', '30 to 65'), limits=(25.5,))
     """
     known = ~np.isnan(numbers)
     distinct, position = np.unique(numbers[known], return_inverse=True)
     stops = _stops(np.cumsum(np.bincount(position, counts[known])), bins)
-    codes = np.full(len(numbers), -1, np.int32)
-    codes[known] = np.searchsorted(stops, position, "right")
-    bounds = list(zip(distinct[[0, *stops[:-1]]], distinct[np.array(stops) - 1], strict=True))
-    edges = {edge for pair in bounds for edge in pair}
+    lows, highs = distinct[[0, *stops[:-1]]], distinct[np.array(stops) - 1]
+    edges = {*lows, *highs}
     digits = next(d for d in range(4, 18) if len({_spell(e, d) for e in edges}) == len(edges))
-    names = [" to ".join(_spell(edge, digits) for edge in sorted(set(pair))) for pair in bounds]
-    return names, codes
+    names = (
+        " to ".join(_spell(edge, digits) for edge in sorted({low, high}))
+        for low, high in zip(lows, highs, strict=True)
+    )
+    halfway = np.clip(highs[:-1] / 2 + lows[1:] / 2, highs[:-1], np.nextafter(lows[1:], -np.inf))
+    return Ranges(tuple(names), tuple(halfway.tolist()))
+
+
+def nearest_range(ranges: Ranges, numbers: Array) -> Array:
+    """The range that holds each number, or else the nearest. NaN gets -1.
+
+    >>> nearest_range(Ranges(("18 to 21", "30 to 65"), (25.5,)), np.array([3, 27, 99, np.nan]))
+    array([ 0,  1,  1, -1])
+    """
+    return np.where(np.isnan(numbers), -1, np.searchsorted(ranges.limits, numbers))
 
 
 def _stops(running: Array, bins: int) -> list[int]:

@@ -13,10 +13,16 @@ from ..errors import AssocError, nearest
 from ..runtime.jobs import checkpoint
 from ..runtime.kernels import Array
 from .cleaning import clean_label, merge_equal, merge_typed
-from .numerals import without_points
+from .numerals import numbers, without_points
 from .request import listed
 from .rows import Rows, group, renumber, row_number, translate
 from .words import is_slot
+
+
+class MissingColumn(AssocError):
+    """An option names a column that is not among ``names``."""
+
+    names: Sequence[Any] = ()
 
 
 class Cells(NamedTuple):
@@ -57,6 +63,11 @@ class Column:
         return dense
 
     @cached_property
+    def numbers(self) -> Array | None:
+        """Each value's number, if they all have one."""
+        return numbers(self.values)
+
+    @cached_property
     def filled(self) -> int:
         return int(np.count_nonzero(self.cells.codes >= 0))
 
@@ -69,6 +80,9 @@ class Column:
         _, codes, rows = self.cells
         found = np.flatnonzero(np.append(np.asarray(chosen, bool), False).take(codes))
         return found if rows is None else rows[found]
+
+    def each_value(self) -> list[Any]:
+        return list(map([*self.values, None].__getitem__, self.codes.tolist()))
 
     def first_row(self, code: int) -> int:
         return int(np.argmax(self.codes == code))
@@ -125,10 +139,12 @@ def find_column(names: Sequence[Any], wanted: Any, flag: str) -> int:
         return found[0]
     if found:
         raise AssocError(f"{flag}: {len(found)} columns are named {wanted!r}. Rename one of them.")
-    raise AssocError(
+    missing = MissingColumn(
         f"{flag}: no column is named {wanted!r}.{nearest(str(wanted), map(str, names))} "
         f"The columns are {listed(names, 20)}."
     )
+    missing.names = names
+    raise missing
 
 
 def frame_of_rows(rows: Rows, names: Sequence[Any], named: bool = True) -> Frame:

@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import lzma
+import os
 import zipfile
 import zlib
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from typing import IO, Any
 from ..baskets import LocalBaskets
 from ..errors import AssocError, nearest
 from ..runtime.jobs import checkpoint
+from .frames import read_arrow_columns
 from .objects import read_collection
 from .request import Request, listed
 from .special_formats import read_arff
@@ -22,7 +24,13 @@ from .tokenizer import line_at
 
 _OPENERS: dict[str, Callable[[Path], Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 _EXCEL = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_COLUMNAR = {".parquet": "parquet", ".pq": "parquet", ".feather": "feather", ".arrow": "feather"}
 _BOM = "\ufeff".encode()
+
+
+def file_kind(name: str) -> str:
+    suffix = os.path.splitext(name)[1].lower()
+    return "workbook" if suffix in _EXCEL else "arrow" if suffix in _COLUMNAR else "text"
 
 
 def read_file(name: str, request: Request) -> LocalBaskets:
@@ -30,7 +38,7 @@ def read_file(name: str, request: Request) -> LocalBaskets:
     try:
         if not path.exists():
             raise AssocError(_missing(name, path))
-        if path.suffix.lower() in (".parquet", ".pq", ".feather", ".arrow"):
+        if path.suffix.lower() in _COLUMNAR:
             return _read_columnar(path, request)
         data, suffix = _contents(path)
     except (OSError, EOFError, lzma.LZMAError, zlib.error, zipfile.BadZipFile) as error:
@@ -86,8 +94,14 @@ def _in_pieces(file: IO[bytes]) -> bytes:
     return whole.getvalue()
 
 
-def as_utf8(data: bytes, request: Request) -> bytes:
-    """Checked UTF-8 with no byte-order mark, from the file's one stated encoding."""
+def as_utf8(data: bytes | str, request: Request) -> bytes:
+    """Checked UTF-8 with no byte-order mark, from text or in the file's one stated encoding."""
+    if isinstance(data, str):
+        try:
+            return data.removeprefix("\ufeff").encode()
+        except UnicodeEncodeError as error:
+            line = data.count("\n", 0, error.start) + 1
+            raise AssocError(f"There is a broken character on line {line:,}: retype it.") from None
     encoding = request.options.encoding
     if encoding is not None or not data.isascii():
         try:
@@ -149,9 +163,7 @@ def _read_columnar(path: Path, request: Request) -> LocalBaskets:
     import pyarrow as pa
     import pyarrow.dataset as ds
 
-    from .frames import read_arrow_columns
-
-    kind = "parquet" if path.suffix.lower() in (".parquet", ".pq") else "feather"
+    kind = _COLUMNAR[path.suffix.lower()]
     try:
         dataset = ds.dataset(path, format=kind, partitioning="hive" if path.is_dir() else None)
         names = dataset.schema.names

@@ -176,8 +176,14 @@ def read_arrow_columns(
         arrow_column(field.name, field.type, size, partial(fetch, position))
         for position, field in enumerate(schema)
     ]
-    named = schema.names != list(map(str, range(len(columns))))
-    return _read(Frame(columns, size, named=named, item_sep=request.options.sep), request)
+    saved = (schema.pandas_metadata or {}).get("index_columns", [])
+    index = [column for column in columns if column.name in saved]
+    rest = [column for column in columns if column not in index]
+    frame = Frame(index + rest, size, item_sep=request.options.sep)
+    if len(index) == 1 and rest and index[0].is_unique:  # as in the pandas frame that was saved
+        frame.columns, frame.spare, frame.ids = rest, index, np.array(index[0].each_value(), object)
+    frame.named = [column.name for column in frame.columns] != list(map(str, range(len(rest))))
+    return _read(frame, request)
 
 
 def arrow_column(name: Any, kind: Any, size: int, fetch: Callable[[], Any]) -> Column:

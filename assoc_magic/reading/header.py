@@ -1,41 +1,32 @@
-"""Finding the row of column names, if there is one, and the frame below it."""
+"""Finding the row of column names, if there is one."""
 
-import re
-from functools import partial
 from typing import Any
 
 import numpy as np
 
-from ..errors import AssocError
-from .columns import Column, Frame, frame_of_rows, name_key
-from .padding import without_padding
+from .columns import name_key
 from .request import Request
-from .rows import Rows
+from .rows import Row, Rows, filled
 from .words import (
     are_flags,
     common_stem,
     counts_up,
     flag,
+    is_attribute,
     is_date,
+    is_id_stem,
     is_list_name,
     is_missing,
     is_number,
     is_slot,
-    is_total,
     numbered,
     role,
     split_heading,
 )
 
 _MOST_TITLE_ROWS = 12
+_FEW_ROWS = 40
 _UNLIKELY = 0.002
-_UNIT = re.compile(r"[\[(][^,\d]{1,8}[\])]|-")
-
-Row = list[Any]
-
-
-def filled(row: Row) -> Row:
-    return [cell for cell in row if cell is not None]
 
 
 def find_header(rows: Rows, head: list[Row], request: Request, marked: bool) -> int | None:
@@ -54,7 +45,8 @@ def find_header(rows: Rows, head: list[Row], request: Request, marked: bool) -> 
         body = head[position + 1 :]
         if is_header(row, body) and (len(body) > 1 or not position or any(map(role, row))):
             return position
-        if _stands_apart(rows.after(position) if position else rows, row, body):
+        small = not position and len(rows) < _FEW_ROWS and _heads_small_table(row, body)
+        if small or _stands_apart(rows.after(position) if position else rows, row, body):
             if not options.header and not request.wants_columns:
                 request.note(f"Took {rows.place(position)} for column names; --no-header reads it.")
             return position
@@ -199,82 +191,33 @@ def _stands_apart(rows: Rows, row: Row, body: list[Row]) -> bool:
     return bool(share < 0.25 and share ** len(row) < _UNLIKELY)
 
 
-def frame_under(rows: Rows, position: int, request: Request, spaced: bool) -> Frame:
-    """The frame whose header is at this position. ``spaced`` says that spaces split it."""
-    rows = rows.after(position) if position else rows
-    if position:
-        request.note(f"Skipped the title above the column names on {rows.place(0)}.")
-    names = ["" if cell is None else cell for cell in rows.head(1)[0]]
-    if spaced:
-        names = split_heading(" ".join(names)) or names
-    body = _without_units_and_totals(_without_repeated_header(rows, request), request)
-    while names[-1] == "" and not (body.column(len(names) - 1) >= 0).any():
-        names.pop()
-    over = np.flatnonzero(body.widths > len(names))
-    if len(over):
-        over = over[body.take(over).without_cells(range(len(names))).sizes > 0]
-    if not len(over):
-        return frame_of_rows(body, names)
-    listing = role(names[-1]) == "item" or is_slot(names[-1]) or is_list_name(names[-1])
-    if len(over) == len(body) and body.is_rectangular and body.widths[0] == len(names) + 1:
-        indexed = frame_of_rows(body, ["", *names])  # R and pandas print no name over the index
-        stems = [common_stem(column.values[:20]) for column in indexed.columns]
-        keyed = stems[1] is not None and stems[1] != stems[-1]
-        if indexed.columns[0].is_unique and (keyed or not listing):
-            return indexed
-    if listing or (request.options.header and request.options.layout in (None, "baskets")):
-        wanted = set(map(name_key, request.named_columns))
-        kept = {
-            k: name
-            for k, name in enumerate(names[:-1])
-            if role(name) not in (None, "item", "code") or name_key(name) in wanted or not name
-        }
-        frame = ragged_frame(body, kept, names[-1], request)
-        if not kept or frame.columns[0].is_unique or len(over) > len(body) / 4:
-            return frame
-    raise AssocError(
-        f"There are more cells on {body.place(int(over[0]))} than the {len(names)} column names on "
-        f"{rows.place(0)}: quote any name that holds the separator, or give --sep or --no-header."
-    )
+def could_name_columns(row: Row, body: list[Row]) -> bool:
+    """Whether a row of words stands over equal rows in which no value strays from its column."""
+    if not body or len(row) < 2 or any(len(other) != len(row) for other in body):
+        return False
+    if None in row or any(map(is_number, row)):
+        return False
+    columns = [set(row), *(set(_column(body, k)) for k in range(len(row)))]
+    words = [cells for cells in columns if not _are_answers(cells)]
+    return len(set[Any]().union(*words)) == sum(map(len, words)) and not _are_answers(set(row))
 
 
-def _without_repeated_header(rows: Rows, request: Request) -> Rows:
-    body = rows.after(1)
-    names = rows.codes[: rows.offsets[1]]
-    again = np.flatnonzero(
-        (body.widths == len(names)) & (body.codes[body.offsets[:-1]] == names[0])
-    )
-    if len(again):
-        again = again[(body.take(again).codes.reshape(len(again), -1) == names).all(axis=1)]
-    if not len(again) or (request.options.header and not role(rows.values[names.max()])):
-        return body
-    request.skipped(len(again), "row", "repeating the column names")
-    return body.take(np.delete(np.arange(len(body)), again))
+def _are_answers(cells: set[Any]) -> bool:
+    return are_flags(cells) and any(len(str(cell)) > 1 or is_number(cell) for cell in cells)
 
 
-def _without_units_and_totals(body: Rows, request: Request) -> Rows:
-    if len(body) < 3:
-        return body
-    units, below = map(filled, body.head(2))
-    if all(_UNIT.fullmatch(str(c)) for c in units) and not any(
-        _UNIT.fullmatch(str(c)) for c in below
-    ):
-        request.note(f"Skipped the units on {body.place(0)}.")
-        body = body.after(1)
-    first, *sums = filled(body.after(len(body) - 1).head(1)[0])
-    if is_total(first) and body.counts[body.values.index(first)] == 1 and all(map(is_number, sums)):
-        request.note(f"Skipped the totals on {body.place(len(body) - 1)}.")
-        body = body.take(np.arange(len(body) - 1))
-    return body
-
-
-def ragged_frame(rows: Rows, names: dict[int, Any], rest: Any, request: Request) -> Frame:
-    """A frame of some positions in ragged rows, with all the other cells as one list column."""
-    columns = frame_of_rows(rows, [names.get(k) for k in range(max(names, default=-1) + 1)]).columns
-    lists = partial(_other_cells, rows, list(names), request)
-    kept = [columns[position] for position in names]
-    return Frame([*kept, Column(rest, len(rows), load_lists=lists)], len(rows), rows.place)
-
-
-def _other_cells(rows: Rows, positions: list[int], request: Request) -> tuple[Rows, Any]:
-    return without_padding(rows.without_cells(positions), request), np.ones(len(rows), bool)
+def _heads_small_table(row: Row, body: list[Row]) -> bool:
+    """Too few rows for statistics, so the names or the kinds of column have to show it."""
+    if not could_name_columns(row, body):
+        return False
+    columns = [_column(body, position) for position in range(len(row))]
+    if sum(map(is_attribute, row)) >= len(row) / 2:
+        return True
+    if len(body) < 2:
+        return all(_are_answers(set(cells)) for cells in columns)
+    stem = common_stem(columns[0])
+    keyed = stem and is_id_stem(stem) and numbered(row[0]) is None
+    answered = any(_are_answers(set(cells)) and any(map(flag, cells)) for cells in columns)
+    repeating = sum(len(set(cells)) < len(cells) for cells in columns)
+    varied = len(set(map(tuple, body))) > 2 and all(len(str(name)) > 1 for name in row)
+    return answered or bool(keyed) or (varied and repeating > 2)

@@ -6,20 +6,25 @@ import numpy as np
 
 from ..errors import AssocError
 from .columns import Column, Frame
+from .identifiers import (
+    are_slots,
+    is_date_column,
+    note_possible_ids,
+    set_aside_ids,
+    without_ids_and_dates,
+)
 from .lists import holds_brackets, holds_separators, pieces_recur
-from .numerals import numbers
 from .plan import Plan
 from .request import Request, listed
-from .suggestions import is_date_column, is_id_column, refusal
+from .suggestions import refusal
 from .words import (
     are_flags,
     common_stem,
     flag,
-    is_id_stem,
+    is_item_name,
     is_list_name,
     is_number,
     is_slot,
-    is_total,
     is_unnamed,
     role,
 )
@@ -30,9 +35,9 @@ _FEW_CATEGORIES = 12
 def infer(frame: Frame, plan: Plan, request: Request) -> Plan:
     """The plan completed."""
     if not plan.chosen:
-        plan = _set_aside_ids(frame, plan, request)
+        plan = set_aside_ids(frame, plan, request)
     if plan.layout == "table":
-        return plan if plan.chosen else _without_ids_and_dates(plan, request)
+        return plan if plan.chosen else without_ids_and_dates(plan, request)
     if plan.layout == "onehot":
         return plan
     lists = [column for column in plan.columns if column.load_lists or holds_brackets(column)]
@@ -51,87 +56,6 @@ def infer(frame: Frame, plan: Plan, request: Request) -> Plan:
     if found is None:
         raise refusal(frame, plan, request)
     return found
-
-
-def _set_aside_ids(frame: Frame, plan: Plan, request: Request) -> Plan:
-    """Take out empty unnamed columns, saved indexes and a column that names each row."""
-    ids = None
-    columns: list[Column] = []
-    for position, column in enumerate(plan.columns):
-        others = len(columns) + len(plan.columns) - position - 1
-        if column.load_lists or not others:
-            columns.append(column)
-        elif is_unnamed(column.name) and not column.filled:
-            continue
-        elif _is_saved_index(column, position) or _names_rows(frame, plan, column, not columns):
-            ids = column
-        else:
-            columns.append(column)
-    if len(columns) > 2 and _is_row_total(columns):
-        request.note(f"Left out the column of totals, {columns.pop().name!r}.")
-    return replace(plan, columns=columns, id_column=ids)
-
-
-def _is_saved_index(column: Column, position: int) -> bool:
-    return is_unnamed(column.name) and (position == 0 or bool(column.name)) and column.is_unique
-
-
-def _is_row_total(columns: list[Column]) -> bool:
-    """Whether the last column is a pivot table's margin."""
-    if not is_total(columns[-1].name) or any(column.load_lists for column in columns):
-        return False
-    sums = np.zeros(min(columns[0].size, 100))
-    for column, sign in zip(columns, [1] * (len(columns) - 1) + [-1], strict=True):
-        if (found := numbers(column.values)) is None:
-            return False
-        sums += sign * np.nan_to_num(np.append(found, 0))[column.codes[:100]]
-    return bool(np.allclose(sums, 0))
-
-
-def _names_rows(frame: Frame, plan: Plan, column: Column, first: bool) -> bool:
-    named = role(column.name) in ("key", "party") and frame.named
-    if plan.keys or plan.layout == "long" or not (named or first) or not column.is_unique:
-        return False
-    values = column.values
-    if not values or holds_separators(column) or holds_brackets(column):
-        return False
-    if all(flag(value) is not None for value in values):
-        return named and column.filled == frame.size and not isinstance(values[0], bool)
-    if named:
-        return True
-    rest = [other for other in plan.columns if other is not column]
-    if any(other.load_lists or holds_brackets(other) for other in rest):
-        return True
-    if len(rest) == 1 and plan.layout in (None, "baskets"):
-        numbered = common_stem(values[:50]) == "" and not frame.named
-        worded = numbered and not all(map(is_number, rest[0].values[:50]))
-        if worded or holds_separators(rest[0]):
-            return True
-    if plan.layout == "table" or column.filled < max(frame.size - 1, 2):
-        return False
-    if numbers(values) is not None:  # quantities can differ in every row too
-        return frame.size > 2 and is_id_column(column) and not is_slot(column.name)
-    stem = common_stem(values[:50])
-    if stem is not None and is_id_stem(stem):
-        return True
-    if plan.layout == "onehot":
-        return True
-    return len(rest) > 1 and (
-        all(are_flags(other.values) for other in rest)
-        or (not is_slot(column.name) and role(column.name) is None and _are_slots(rest))
-    )
-
-
-def _without_ids_and_dates(plan: Plan, request: Request) -> Plan:
-    unfit = [c for c in plan.columns if is_id_column(c) or is_date_column(c)]
-    if len(unfit) == len(plan.columns):
-        return plan
-    if unfit:
-        request.note(
-            f"Left out ids, names and dates: {listed(column.name for column in unfit)}. "
-            "--columns chooses the columns to read."
-        )
-    return replace(plan, columns=[column for column in plan.columns if column not in unfit])
 
 
 def _note_unread(columns: list[Column], request: Request) -> None:
@@ -171,8 +95,11 @@ def _several_columns(frame: Frame, plan: Plan, request: Request) -> Plan | None:
     if plan.layout == "long":
         return None
     if _are_onehot(frame, columns):
+        first = columns[0]
+        if frame.named and len(first.values) == frame.size > 2 and not are_flags(first.values):
+            note_possible_ids(first, request)
         return replace(plan, layout="onehot")
-    if _are_slots([column for column in columns if not role(column.name)] or columns):
+    if are_slots([column for column in columns if not role(column.name)] or columns):
         return _padded(frame, plan, request)
     if frame.named and _header_is_a_basket(columns):
         if request.options.header:
@@ -205,6 +132,9 @@ def _order_lines(frame: Frame, plan: Plan) -> Plan | None:
     if plan.keys:
         single = len(columns) == 1 and not are_flags(columns[0].values)
         return replace(plan, layout="long", columns=columns) if single else None
+    lone = len(columns) == 1 and is_item_name(columns[0].name) and frame.item_sep is None
+    if lone and plan.id_column and not holds_separators(columns[0]):  # each order has one line
+        return replace(plan, layout="long", keys=[plan.id_column], columns=columns)
     if len(columns) != 2 or (plan.id_column and not is_unnamed(plan.id_column.name)):
         return None
     for key, item in (columns, columns[::-1]):
@@ -212,7 +142,7 @@ def _order_lines(frame: Frame, plan: Plan) -> Plan | None:
             fits = role(item.name) not in ("key", "party")
         elif role(key.name) in ("key", "party"):
             fits = role(item.name) not in ("key", "party", "date") and (
-                role(item.name) is not None or numbers(item.values) is None
+                role(item.name) is not None or item.numbers is None
             )
         else:
             fits = role(item.name) in ("item", "code") and role(key.name) is None
@@ -228,27 +158,28 @@ def _are_onehot(frame: Frame, columns: list[Column]) -> bool:
     """Yes or no everywhere, or quantities among many zeros and blanks."""
     if all(not column.values or are_flags(column.values) for column in columns):
         return True
+    marked = any(not is_number(value) for c in columns for value in c.values[:2] if flag(value))
     absent, zeros_inside = 0, False
     before = None
     for column in columns:
-        found = numbers(column.values)
+        found = column.numbers
         if found is None and are_flags(column.values):
             found = np.array([flag(value) for value in column.values], float)
         if found is None or (frame.named and role(column.name) and not are_flags(column.values)):
             return False
         rows = column.rows_where(found > 0)
-        if len(rows) == frame.size and (frame.size > 20 or np.nanmax(found) > 12):
-            return False  # an age or a price, more likely
+        odd = frame.size > 20 or marked  # quantities seldom stand beside True or yes
+        if (
+            len(rows) == frame.size
+            and not are_flags(column.values)
+            and (odd or np.nanmax(found) > 12)
+        ):
+            return False  # an age, a price or a count, more likely
         absent += frame.size - len(rows)
         zeros_inside = zeros_inside or (before is not None and not np.isin(rows, before).all())
         before = rows
-    padded = _are_slots(columns) and not zeros_inside
+    padded = are_slots(columns) and not zeros_inside
     return not padded and absent >= frame.size * len(columns) / 5
-
-
-def _are_slots(columns: list[Column]) -> bool:
-    names = [column.name for column in columns]
-    return all(map(is_slot, names)) and common_stem(names) is not None
 
 
 def _are_padded(frame: Frame, columns: list[Column]) -> bool:
@@ -280,7 +211,7 @@ def _header_is_a_basket(columns: list[Column]) -> bool:
 
 def _is_category(column: Column) -> bool:
     few = len(column.values) <= _FEW_CATEGORIES and not column.is_unique
-    textual = column.categorical or are_flags(column.values) or numbers(column.values) is None
+    textual = column.categorical or are_flags(column.values) or column.numbers is None
     return few and textual and role(column.name) is None and not is_date_column(column)
 
 
@@ -290,7 +221,7 @@ def _padded(frame: Frame, plan: Plan, request: Request) -> Plan | None:
         return replace(plan, layout="baskets")
     columns = plan.columns
     first, rest = columns[0], columns[1:]
-    counts = numbers(first.values)
+    counts = first.numbers
     if counts is not None and not is_slot(first.name) and frame.named:
         sizes = sum(column.codes >= 0 for column in rest)
         if np.array_equal(np.append(counts, 0)[first.codes], sizes):

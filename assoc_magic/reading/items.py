@@ -1,12 +1,16 @@
 """The items in each row of a frame, and which rows count, for each layout."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import numpy as np
 
+from ..baskets import Ranges
 from ..errors import AssocError
 from ..runtime.kernels import Array
-from .bins import cut
-from .columns import Column, Frame, gather
-from .numerals import number, numbers
+from .bins import cut, nearest_range
+from .columns import Column, Frame, gather, name_key
+from .numerals import number
 from .padding import without_padding
 from .plan import Plan
 from .request import Request
@@ -74,13 +78,24 @@ def _presence(frame: Frame, column: Column) -> list[bool]:
 def table_items(frame: Frame, plan: Plan, request: Request) -> tuple[Rows, Array]:
     labels: list[str] = []
     entries = []
+    earlier = {} if request.like is None else request.like.cuts
+    titles = {name_key(title): title for title in earlier}
     for column in plan.columns:
-        names, new_codes = _categories(frame, column, request.options.bins)
+        title = (
+            column.name
+            if column.name in earlier
+            else titles.get(name_key(column.name), column.name)
+        )
+        ranges = (
+            earlier[title] if title in earlier else _ranges(frame, column, request.options.bins)
+        )
+        request.cuts[title] = ranges
+        names, new_codes = _categories(frame, column, ranges)
         codes = np.append(new_codes, -1)[column.cells.codes]
         filled = np.flatnonzero(codes >= 0)
         rows = filled if column.cells.rows is None else column.cells.rows[filled]
         entries.append((rows.astype(np.int32), (codes[filled] + len(labels)).astype(np.int32)))
-        labels += [f"{str(column.name).strip()}={name}" for name in names]
+        labels += [f"{str(title).strip()}={name}" for name in names]
     items = gather(labels, entries, frame.size)
     kept = items.widths > 0
     for column in frame.columns:  # a row is empty only if the unread columns are empty too
@@ -90,29 +105,37 @@ def table_items(frame: Frame, plan: Plan, request: Request) -> tuple[Rows, Array
     return items, kept | (not frame.skips_empty_rows)
 
 
-def _categories(frame: Frame, column: Column, bins: int) -> tuple[list[object], Array]:
-    """The names of a column's categories, and the category of each of its values."""
-    values = column.values
-    as_written = values, np.arange(len(values))
+def _ranges(frame: Frame, column: Column, bins: int) -> Ranges | None:
+    """How to cut a column, if it holds more numbers than there are bins."""
+    values, codes, _ = column.cells
     if column.categorical:
-        return as_written
-    found = numbers(values)
-    if found is None:
+        return None
+    if (found := column.numbers) is None:
         numeric = sum(number(value) is not None for value in values[:1000])
         if numeric > max(2 * bins, 0.9 * min(len(values), 1000)):
             required_numbers(frame, column, "--layout table")
-        return as_written
-    known = ~np.isnan(found)
-    if len(set(found[known].tolist())) <= bins:
-        return (values, np.where(known, as_written[1], -1)) if known.any() else as_written
-    codes = column.cells.codes
-    names, ranges = cut(found, np.bincount(codes[codes >= 0], minlength=len(values)), bins)
-    return list(names), ranges
+        return None
+    if len(np.unique(found[~np.isnan(found)])) <= bins:
+        return None
+    return cut(found, np.bincount(codes[codes >= 0], minlength=len(values)), bins)
+
+
+def _categories(frame: Frame, column: Column, ranges: Ranges | None) -> tuple[Sequence[Any], Array]:
+    """The names of a column's categories, and the category of each of its values."""
+    if ranges is not None:
+        return ranges.names, nearest_range(
+            ranges, required_numbers(frame, column, "--layout table")
+        )
+    codes = np.arange(len(column.values))
+    if not column.categorical and column.numbers is not None:
+        missing = np.isnan(column.numbers)
+        codes[missing & ~missing.all()] = -1
+    return column.values, codes
 
 
 def required_numbers(frame: Frame, column: Column, needed_by: str) -> Array:
     """The number of each of a column's values."""
-    found = numbers(column.values)
+    found = column.numbers
     if found is None:
         code = next(k for k, value in enumerate(column.values) if number(value) is None)
         raise AssocError(

@@ -11,7 +11,7 @@ from .columns import Column, Frame
 from .inference import infer
 from .items import long_items, onehot_items, padded_items, required_numbers, table_items
 from .lists import column_lists, note_unsplit
-from .numerals import numbers, reads_two_ways
+from .numerals import reads_two_ways
 from .plan import Plan, plan_from_options
 from .request import Request
 from .rows import Rows, group, renumber, translate
@@ -19,9 +19,12 @@ from .words import is_missing, is_number, is_total, role
 
 
 def read_frame(frame: Frame, request: Request) -> LocalBaskets:
-    if not frame.size or not frame.columns:
+    if not frame.columns:
         raise request.empty()
-    plan = infer(frame, plan_from_options(frame, request), request)
+    plan = plan_from_options(frame, request)
+    if not frame.size:
+        raise request.empty()
+    plan = infer(frame, plan, request)
     rows, kept, how = _items(frame, plan, request)
     if plan.layout == "onehot" and frame.size > 1 and is_total(last := _last_id(frame, plan)):
         request.note(f"Skipped the last row, {last!r}.")
@@ -35,7 +38,7 @@ def read_frame(frame: Frame, request: Request) -> LocalBaskets:
         how += f", one basket for each {' and '.join(map(_title, plan.keys))}"
     else:
         basket_of_row = np.where(kept, np.cumsum(kept) - 1, -1)
-        ids = frame.ids if plan.id_column is None else _each_value(plan.id_column)
+        ids = frame.ids if plan.id_column is None else plan.id_column.each_value()
         if not kept.all():
             chosen = np.flatnonzero(kept)
             rows, ids = rows.take(chosen), _chosen(ids, chosen)
@@ -90,7 +93,7 @@ def _purchases(frame: Frame, plan: Plan, request: Request) -> Array | bool:
         return bought
     for column in frame.columns if plan.layout == "long" else ():
         if role(column.name) == "quantity" and column is not plan.weight:
-            found = numbers(column.values)
+            found = column.numbers
             if found is not None and (returns := len(column.rows_where(found < 0))):
                 request.note(
                     f"{_title(column)} is negative in {returns:,} of the rows, which count as "
@@ -154,10 +157,6 @@ def _weights(frame: Frame, column: Column, basket_of_row: Array, count: int) -> 
             "of each item, use --quantity."
         )
     return weights
-
-
-def _each_value(column: Column) -> list[Any]:
-    return list(map([*column.values, None].__getitem__, column.codes.tolist()))
 
 
 def _chosen(ids: Any, chosen: Array) -> Any:

@@ -14,6 +14,7 @@ from .python_values import rows_of_lists
 from .request import Request
 from .rows import Rows, offsets_of
 from .separators import ANY_SEPARATOR, choose_separator, split, split_how
+from .words import is_item_name
 
 _SAMPLE = 200
 
@@ -60,29 +61,35 @@ def note_unsplit(column: Column, request: Request) -> None:
         )
 
 
-def _refuse_names_with_spaces(texts: list[str], request: Request) -> None:
+def _words_are_items(texts: list[str], one_item: bool, request: Request) -> bool:
+    """Whether spaces separate items. ``one_item`` says that the column's name is singular."""
     lines = [text.split() for text in dict.fromkeys(texts[:_SAMPLE])]
-    short = all(len(word) < 3 or word[-1].isdigit() for words in lines for word in words)
-    counts = Counter(word for words in lines for word in words)
     several = [words for words in lines if len(words) > 1]
-    if not short and 2 * sum(any(counts[w] > 1 for w in ws) for ws in several) < len(several):
+    if not several or all(len(w) < 3 or w[-1].isdigit() for words in lines for w in words):
+        return True
+    counts = Counter(word for words in lines for word in words)
+    recur = 2 * sum(any(counts[word] > 1 for word in words) for words in several) >= len(several)
+    if recur == one_item:
         raise request.ambiguous(
             f"{' '.join(several[0])[:60]!r} could be one item or several.",
             ("each word is an item", {"sep": "space"}),
             ("names hold spaces", {"sep": "|"}),
         )
+    return recur
 
 
 def column_lists(column: Column, sep: str | None, request: Request) -> tuple[Rows, Array, str]:
     """Each row's items, whether the row holds anything, and how its text was split."""
     if column.load_lists is not None:
         return *column.load_lists(), ""
-    distinct, how = split_cells([*column.values, ""], sep, request)
+    distinct, how = split_cells([*column.values, ""], sep, request, is_item_name(column.name))
     codes = column.codes.astype(np.int64)
     return distinct.take(codes % len(distinct)), codes >= 0, how
 
 
-def split_cells(cells: Sequence[Any], sep: str | None, request: Request) -> tuple[Rows, str]:
+def split_cells(
+    cells: Sequence[Any], sep: str | None, request: Request, one_item: bool = False
+) -> tuple[Rows, str]:
     """One row of items for each cell, and how they were split."""
     if not any(isinstance(cell, str) and cell for cell in cells):
         return rows_of_lists([[cell] for cell in cells]), ""
@@ -96,8 +103,8 @@ def split_cells(cells: Sequence[Any], sep: str | None, request: Request) -> tupl
     data = joined.replace("\r", " ").replace("\x1e", "\n").encode()
     if sep is None:
         sep = choose_separator(data, request)
-        if sep == "space":
-            _refuse_names_with_spaces(texts, request)
+        if sep == "space" and not _words_are_items(texts, one_item, request):
+            sep = "tab"
     rows = split(data, sep)
     filled = np.fromiter((bool(text.strip()) for text in texts), bool, len(texts))
     if len(rows) != filled.sum():

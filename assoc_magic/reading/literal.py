@@ -85,7 +85,9 @@ def parse_literal(text: str, sep: str | None = None) -> Any:
         lines = flat and len(value) > 1 and any(isinstance(v, str) and "," in v for v in value)
         return [value] if flat and value and not lines else value
     if len(top.keys) == len(top.values):
-        return _dictionary(top, text)
+        named = _dictionary(top, text)
+        gathers = len(named) > 2 and top.values[-1] == top.keys[:-1] and "=" in text
+        return dict(list(named.items())[:-1]) if gathers else named  # data = [t1, t2]
     if len(top.keys) > 1:
         raise AssocError("Some baskets have a name and some have none: name all of them, or none.")
     return top.values

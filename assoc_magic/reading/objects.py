@@ -1,5 +1,6 @@
 """Python's own collections: lists, generators and dicts of baskets, and lists of records."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from numbers import Real
@@ -14,14 +15,14 @@ from ..runtime.kernels import Array
 from .cleaning import clean_label
 from .columns import Cells, Column, Frame, compact
 from .grid import read_grid
-from .header import is_header
 from .layouts import read_frame
+from .list_checks import check_for_a_table
 from .lists import holds_brackets, holds_separators
 from .padding import without_padding
 from .python_values import code_values, rows_of_lists
 from .request import Request, listed
 from .rows import Rows
-from .words import are_flags, is_number, role
+from .words import are_flags, common_stem, role
 
 _BASKET_TYPES = {list, tuple, set, frozenset}
 _SHAPE = "give a list of baskets, each a list of items, such as [['tea', 'jam'], ['jam']]"
@@ -31,29 +32,50 @@ def is_basket(value: object) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
 
 
+def _is_record(value: object) -> bool:
+    return isinstance(value, Mapping) or hasattr(value, "_asdict")
+
+
+def holds_baskets(source: object) -> bool:
+    """Whether a collection has no names that could be columns, as far as its start shows."""
+    first = source[0] if isinstance(source, list | tuple) and source else source
+    return not _is_record(first)
+
+
 def read_collection(source: Any, request: Request, how: str = "") -> LocalBaskets:
     if isinstance(source, Mapping):
         return _read_mapping(source, request, how)
     if not is_basket(source):
         raise AssocError(f"Data of type {type(source).__name__} cannot be read: {_SHAPE}.")
-    return _read_list(source if isinstance(source, list) else _drained(source), None, request, how)
+    return _read_list(source if isinstance(source, list) else drained(source), None, request, how)
 
 
-def _drained(source: Iterable[Any]) -> list[Any]:
+def drained(source: Iterable[Any]) -> list[Any]:
     """Each basket is taken as it comes, since a generator may reuse or invalidate it."""
     entries = []
     for count, entry in enumerate(source):
         if not count % 20_000:
             checkpoint("Reading")
         keep = isinstance(entry, tuple | frozenset) or not is_basket(entry)
-        entries.append(entry if keep else list(entry))
+        entries.append(entry if keep else _as_list(entry))
     return entries
+
+
+def _as_list(basket: Any) -> list[Any]:
+    if hasattr(basket, "columns"):  # iterating over a frame gives its column names
+        raise AssocError(
+            "The data holds whole data frames, as groups or chunks do: give one frame, with "
+            "--basket and --item."
+        )
+    return list(basket.tolist() if isinstance(basket, np.ndarray) else basket)
 
 
 def _read_list(entries: list[Any], ids: Any, request: Request, how: str) -> LocalBaskets:
     kinds = set(map(type, entries))
+    if kinds == {np.ndarray}:
+        entries, kinds = drained(entries), {list}
     if not kinds <= _BASKET_TYPES:
-        if any(issubclass(kind, Mapping) or hasattr(kind, "_asdict") for kind in kinds):
+        if any(map(_is_record, entries)):
             return _read_records(entries, ids, request)
         if not any(map(is_basket, entries)):
             return _read_lines(entries, ids, request)
@@ -67,8 +89,10 @@ def _read_list(entries: list[Any], ids: Any, request: Request, how: str) -> Loca
     rows = rows_of_lists(entries)
     if request.wants_columns or request.options.header:
         return read_grid(rows, request, first=0)
+    if request.options.sep and (rows.widths == 1).all():  # the rows of a one-column frame
+        return _read_lines([cell for (cell,) in entries], ids, request)
     if request.options.layout is None and kinds <= {list, tuple}:
-        _check_for_a_table(rows, kinds == {tuple}, request)
+        check_for_a_table(rows, kinds == {tuple}, request)
     rows = without_padding(rows, request, zeros=False)
     return request.finish(rows, how or "one list a basket", ids)
 
@@ -84,39 +108,6 @@ def _hold_lists(entries: list[Any]) -> bool:
     return all(isinstance(entry, list | tuple) and len(entry) == len(first) for entry in entries)
 
 
-def _check_for_a_table(rows: Rows, tuples: bool, request: Request) -> None:
-    """A list of lists is baskets, unless it is hard to believe."""
-    head = rows.head(40)
-    if len(head) < 2:
-        return
-    as_baskets = ("each list is a basket", {"layout": "baskets"})
-    names = [cell for cell in head[0] if isinstance(cell, str)]
-    if request.options.header is None and len(names) == len(head[0]) > 1:
-        below = {cell for row in head[1:] for cell in row[1:]}
-        likely = sum(bool(role(name)) for name in names) > 1 or (
-            len(below) > 1 and are_flags(below)
-        )
-        if likely and is_header(head[0], head[1:]):
-            cause = f"The first list ({listed(names, 4)}) looks like column names."
-            raise request.ambiguous(cause, ("they are names", {"header": True}), as_baskets)
-    width = len(head[0])
-    if any(len(row) != width for row in head):
-        return
-    values = rows.values
-    marks = len(values) == 2 and are_flags(values) and rows.is_rectangular
-    if marks and (width > 2 or isinstance(values[0], bool)):
-        cause = f"Every value is {values[0]!r} or {values[1]!r}."
-        raise request.ambiguous(
-            cause, ("each position is an item", {"layout": "onehot"}), as_baskets
-        )
-    if width == 2 and all(is_number(key) and isinstance(item, str) for key, item in head):
-        pairs = {"basket": 0, "item": 1}
-        if tuples and 1 < len({key for key, _ in head}) < len(head):
-            cause = "Each row pairs a number with a word."
-            raise request.ambiguous(cause, ("the number names the basket", pairs), as_baskets)
-        request.note(f"If each number names a basket: {request.origin.line(**pairs)}")
-
-
 def _read_lines(entries: list[Any], ids: Any, request: Request) -> LocalBaskets:
     """Strings, which are never split into letters unless the user asks."""
     column = column_of_values("the data", entries)
@@ -127,13 +118,10 @@ def _read_lines(entries: list[Any], ids: Any, request: Request) -> LocalBaskets:
         if not textual:
             raise AssocError(f"{cause} For one basket, put it in another list.")
         spaced = any(" " in str(value) for value in column.values[:100])
-        splitting = ("spaces", "space") if spaced else ("letters", "chars")
+        pieces, sep = ("words", "space") if spaced else ("letters", "chars")
         raise request.ambiguous(
             f"{cause} For one basket, put it in another list.",
-            (
-                f"split each string into {splitting[0].replace('spaces', 'words')}",
-                {"sep": splitting[1]},
-            ),
+            (f"split each string into {pieces}", {"sep": sep}),
             ("each string is a basket of one item", {"sep": ","}),
         )
     return read_frame(Frame([column], len(entries), ids=ids, named=False, item_sep=sep), request)
@@ -148,22 +136,46 @@ def _read_mapping(source: Mapping[Any, Any], request: Request, how: str) -> Loca
         return read_frame(
             Frame(columns, len(keys), named=False, default_weight=columns[1]), request
         )
+    if set(keys) - {"index"} == {"columns", "data"} and _is_split(source):
+        cells = zip(*source["data"], strict=True)
+        return _read_columns(dict(zip(source["columns"], cells, strict=True)), request)
     sequences = [value for value in values if isinstance(value, list | tuple | np.ndarray)]
     even = len(sequences) == len(values) and len(set(map(len, sequences))) == 1
     nested = [value for value in sequences if len(value) and _is_nested(value[0])]
     if len(nested) == 1 and len(sequences) == 1:  # {"transactions": [...]}
         return read_collection(nested[0], request, how)
     if even and (nested or request.wants_columns or _are_columns(keys, sequences, request)):
-        columns = [column_of_values(key, list(value)) for key, value in source.items()]
-        return read_frame(Frame(columns, len(values[0])), request)
-    if len(keys) > 1 and all(map(role, keys)) and all(isinstance(v, Mapping) for v in values):
-        rows = list(dict.fromkeys(row for value in values for row in value))  # pandas' to_json
-        return _read_mapping({k: list(map(v.get, rows)) for k, v in source.items()}, request, how)
+        return _read_columns(source, request)
+    if all(isinstance(value, Mapping) for value in values) and _are_columns_by_row(keys, values):
+        rows = list(dict.fromkeys(row for value in values for row in value))
+        return _read_columns({k: list(map(v.get, rows)) for k, v in source.items()}, request)
     return _read_list(values, keys, request, how and f"{how}, with ids")
+
+
+def _read_columns(source: Mapping[Any, Any], request: Request) -> LocalBaskets:
+    columns = [column_of_values(name, list(cells)) for name, cells in source.items()]
+    return read_frame(Frame(columns, columns[0].size, item_sep=request.options.sep), request)
+
+
+def _are_columns_by_row(names: list[Any], columns: list[Mapping[Any, Any]]) -> bool:
+    """Whether this is {column: {row: cell}}, as pandas' to_dict and to_json write it."""
+    rows = list(columns[0])
+    from_zero = list(map(str, rows)) == list(map(str, range(len(rows))))
+    by_row = from_zero and common_stem(names) is None and all(list(c) == rows for c in columns)
+    return bool(rows and by_row) or (len(names) > 1 and all(map(role, names)))
 
 
 def _is_nested(value: object) -> bool:
     return isinstance(value, list | set | Mapping | np.ndarray)
+
+
+def _is_split(source: Mapping[Any, Any]) -> bool:
+    """Whether these are the column names and rows of pandas' orient="split"."""
+    names, rows = source["columns"], source["data"]
+    if not (isinstance(names, list) and isinstance(rows, list) and names and rows):
+        return False
+    fitting = all(isinstance(row, list) and len(row) == len(names) for row in rows)
+    return fitting and len(set(map(str, names))) == len(names)
 
 
 def _is_amount(value: object) -> bool:
@@ -176,7 +188,8 @@ def _are_columns(names: list[Any], columns: list[Any], request: Request) -> bool
         return False
     head = [[cell for cell in column[:50] if not is_basket(cell)] for column in columns[:50]]
     repeats = sum(len(set(cells)) < len(cells) for cells in head) > len(head) / 2
-    return repeats or sum(bool(role(name)) for name in names[:50]) > len(names) / 2
+    marks = common_stem(names) is None and are_flags({str(c) for cells in head for c in cells})
+    return repeats or marks or sum(bool(role(name)) for name in names[:50]) > len(names) / 2
 
 
 def _read_records(entries: list[Any], ids: Any, request: Request) -> LocalBaskets:
@@ -186,7 +199,7 @@ def _read_records(entries: list[Any], ids: Any, request: Request) -> LocalBasket
             raise AssocError(f"Row {row + 1:,} is {record!r:.40} among records: {_SHAPE}.")
     names = list(dict.fromkeys(name for record in records for name in record))
     plain = not request.named_columns and request.options.layout in (None, "onehot")
-    if plain and any(len(record) < len(names) for record in records):
+    if plain and (isinstance(records[0], Counter) or any(len(r) < len(names) for r in records)):
         everywhere = set(records[0]).intersection(*records)
         amounts = all(_is_amount(value) for record in records for value in record.values())
         if amounts and not any(map(role, everywhere)):
@@ -231,7 +244,7 @@ def _lists_of_values(name: Any, values: Sequence[Any] | Array) -> tuple[Rows, Ar
         if type(value) in _BASKET_TYPES:
             continue
         if is_basket(value):
-            lists[row] = value.tolist() if isinstance(value, np.ndarray) else list(value)
+            lists[row] = _as_list(value)
         elif _is_blank(value):
             lists[row], present[row] = (), False
         else:

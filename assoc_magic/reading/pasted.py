@@ -33,6 +33,8 @@ _CUT_SHORT = re.compile(
     r"only showing top \d+|^\[\d+ rows x \d+ columns\]|(?:\.\.\.|…)\]?(?:\t|$)", re.MULTILINE
 )
 _FULL_STOP = re.compile(r"(?<=[^.])[.。][ \t]*$", re.MULTILINE)
+_ANGLED = re.compile(r"[<⟨〈]([^<>⟨⟩〈〉\n]*)[>⟩〉]")
+_ANGLED_LINE = re.compile(rf"[\w\s#.:=)|]*+(?:{_ANGLED.pattern}[\s,;]*+)+")
 _FOOTER = re.compile(r"^(?:Name: .*, )?dtype: \S+$", re.MULTILINE)
 
 
@@ -43,7 +45,7 @@ class Pasted(NamedTuple):
 
 
 def unwrap(data: bytes, request: Request) -> bytes:
-    """The text without code fences, prompts, imports, bullets and comment lines."""
+    """The text without code fences, prompts, imports, bullets, comments and angle brackets."""
     head = head_of(data)
     if any(mark in head for mark in ("```", "~~~", '"""', "'''", ">", "]:")):
         data = _edit(data, _WRAPPING, "") if _WRAPPING.search(head) else data
@@ -54,7 +56,24 @@ def unwrap(data: bytes, request: Request) -> bytes:
     listed = [line for line in lines if not line.rstrip().endswith(":")]
     if listed and all(map(_BULLET.match, listed)):
         data = _edit(data, _BULLET, "")
+    if listed and _ANGLED_LINE.fullmatch(listed[-1]):
+        return _without_angles(data, listed, request)
     return data
+
+
+def _without_angles(data: bytes, lines: list[str], request: Request) -> bytes:
+    """Baskets written <a, b> become {a, b}. Items such as <b> and <5 stay as they are."""
+    inside = "".join(_ANGLED.findall("\n".join(lines)))
+    listing = request.options.sep == "chars" or re.search(r"[\s,，]", inside)
+    if not listing or not all(map(_ANGLED_LINE.fullmatch, lines[1:])) or "=" in inside:
+        return data
+    if re.search(r"[({\[]", inside):
+        raise AssocError(
+            "These are sequences of itemsets, such as <(a b) c>, and not baskets: write each "
+            "basket on a line of its own, such as a, b."
+        )
+    request.note("Took each <...> for a basket, so the order of its items does not count.")
+    return _edit(data, _ANGLED, r"{\1}")
 
 
 def _text(data: bytes) -> str:
@@ -83,16 +102,8 @@ def _without_comments(data: bytes, request: Request) -> bytes:
 def as_plain_text(data: bytes, request: Request) -> Pasted:
     """The text with straight quotes, and with tabs between the columns of a drawn table."""
     head = head_of(data)
-    if request.origin.source is None and b" # " in data.replace(b"\t", b" "):
-        data, count = _TRAILING_COMMENT.subn(b"", data)
-        request.skipped(count, "comment", "after # at the end of a line")
-    if request.origin.source is None and "," in head and _TIGHT_COMMENT.search(head):
-        text, count = _TIGHT_COMMENT.subn("", _text(data))
-        data = text.encode()
-        request.skipped(count, "comment line", "starting with # or //")
-    typed_lines = head.strip().split("\n") if request.origin.source is None else []
-    if len(typed_lines) > 1 and all(line.rstrip()[-1:] in ".。" for line in typed_lines):
-        data = _edit(data, _FULL_STOP, "")
+    if request.origin.source is None:
+        data = _without_remarks(data, head, request)
     if not head.isascii() and _CURLY.search(head):
         data = _edit(data, _CURLY, r'"\1"')
     if declared := re.match(r'"?sep=(.)"?[,;]*\n', head):
@@ -116,6 +127,21 @@ def as_plain_text(data: bytes, request: Request) -> Pasted:
         _refuse_cut_short(text)
         return Pasted(text.encode(), "tab")
     return Pasted(data)
+
+
+def _without_remarks(data: bytes, head: str, request: Request) -> bytes:
+    """Typed lines without comments and full stops, which in a file are part of the items."""
+    if b" # " in data.replace(b"\t", b" "):
+        data, count = _TRAILING_COMMENT.subn(b"", data)
+        request.skipped(count, "comment", "after # at the end of a line")
+    if "," in head and _TIGHT_COMMENT.search(head):
+        text, count = _TIGHT_COMMENT.subn("", _text(data))
+        data = text.encode()
+        request.skipped(count, "comment line", "starting with # or //")
+    lines = head.strip().split("\n")
+    if len(lines) > 1 and all(line.rstrip()[-1:] in ".。" for line in lines):
+        return _edit(data, _FULL_STOP, "")
+    return data
 
 
 def _is_aligned(lines: list[str]) -> bool:

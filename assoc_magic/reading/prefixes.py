@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,10 @@ _FORMS = {
     "dashed": rf"{_NAME}\s[-–—]\s+(?P<rest>.*)",
 }
 _PATTERNS = {form: re.compile(pattern) for form, pattern in _FORMS.items()}
+_SIGN_OF_ID = re.compile(r"[\d:：=\[{(→>]|\s[-–—]\s")  # every form holds one
 _R_INSPECT = re.compile(r"^\[(\d+)\]\s+(\{[^{}]*\})[ \t]*(\S*)", re.MULTILINE)
+_BETWEEN = " \t,;|，；"
+_INLINE_ID = re.compile(r"(?P<stem>[^\W\d]{1,12} ?|)\d{1,9}(?P<mark> ?[:：=]|[.)] )")
 _SAMPLE = 30
 
 
@@ -44,6 +48,8 @@ def read_prefixed(data: bytes, request: Request) -> LocalBaskets | None:
         cells = [re.sub(r"\s*\n\s*", "", cell).replace("}", ",}") for _, cell, _ in found]
         return _baskets([name or number for number, _, name in found], cells, request)
     if request.options.sep != "chars" and not head.encode().translate(None, b"0123456789 \n"):
+        return None
+    if not any(map(_SIGN_OF_ID.search, islice(filter(str.strip, head.split("\n", _SAMPLE)), 4))):
         return None
     sample = _lines(head, _SAMPLE)
     headings = next((k for k, line in enumerate(sample) if not _is_heading(line.text)), 0)
@@ -65,7 +71,27 @@ def read_prefixed(data: bytes, request: Request) -> LocalBaskets | None:
 
 def _lines(text: str, most: int = -1) -> list[_Line]:
     lines = text.split("\n", most)[: None if most < 0 else most]
-    return [_Line(number, text) for number, text in enumerate(map(str.strip, lines), 1) if text]
+    stripped = enumerate(map(str.strip, lines), 1)
+    return [_Line(number, part) for number, text in stripped if text for part in _parts(text)]
+
+
+def _parts(line: str) -> list[str]:
+    """A line, cut before each further id that it holds.
+
+    >>> _parts("T1: a, b; T2: b"), _parts("A1=x, A2=y")
+    (['T1: a, b', 'T2: b'], ['A1=x, A2=y'])
+    """
+    first = _INLINE_ID.match(line)
+    if first is None or line.count(first["mark"]) < 2:
+        return [line]
+    stem, mark = first["stem"], re.escape(first["mark"])
+    found = list(re.finditer(rf"(?<![^{_BETWEEN}]){stem}(\d{{1,9}}){mark}", line))
+    counted = counts_up([match[1] for match in found]) and "(" not in line
+    if len(found) < 2 or not (is_id_stem(stem.casefold()) if stem else counted):
+        return [line]
+    starts = [match.start() for match in found]
+    parts = [line[start:stop].rstrip(_BETWEEN) for start, stop in pairwise([*starts, None])]
+    return parts if stem or all(" " in part for part in parts) else [line]  # not "1:5 2:3"
 
 
 def _is_heading(text: str) -> bool:

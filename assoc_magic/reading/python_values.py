@@ -24,7 +24,7 @@ def rows_of_lists(lists: Sequence[Collection[Any]]) -> Rows:
     >>> rows_of_lists([["tea", " jam"], [], ["jam", None]]).head(3)
     [['tea', 'jam'], [], ['jam', None]]
     """
-    widths = np.frombuffer(array("Q", list(map(len, lists))), np.int64)
+    widths = np.fromiter(map(len, lists), np.int64, len(lists))
     offsets = offsets_of(widths)
     coded = _code_text(lists, widths) if offsets[-1] > _FEW else None
     if coded is None:
@@ -41,7 +41,7 @@ def code_values(values: list[Any]) -> Recoding:
 def _code_text(lists: Sequence[Collection[Any]], widths: Array) -> Recoding | None:
     pieces = []
     try:
-        for batch in batches(lists, 5000):
+        for batch in batches(lists, 20_000):
             checkpoint("Reading")
             pieces.append("\1".join(map("\0".join, batch)).encode())
     except (TypeError, UnicodeEncodeError):  # not all text

@@ -1,10 +1,11 @@
 """One read in progress: its options, its notes, its refusals and its last step."""
 
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, SupportsInt
 
-from ..baskets import LocalBaskets
+from ..baskets import Baskets, LocalBaskets, Ranges
 from ..errors import AssocError, counted
 from ..magic_line import Origin
 from ..options import ReadOptions
@@ -14,12 +15,17 @@ from .rows import Rows, translate
 
 # What a reading means, and the options that ask for it.
 Way = tuple[str, Mapping[str, Any]]
+AS_TABLE: Way = ("each cell is a column=value item", {"layout": "table"})
+
+COLUMN_OPTIONS = ("basket", "item", "quantity", "weight", "columns", "drop")
 
 
 @dataclass
 class Request:
     origin: Origin
     notes: list[str] = field(default_factory=list)
+    like: Baskets | None = None  # earlier baskets, whose ranges a table takes over
+    cuts: dict[Any, Ranges | None] = field(default_factory=dict)
 
     @property
     def options(self) -> ReadOptions:
@@ -81,8 +87,13 @@ class Request:
         if twins := near_twins(text):
             pairs = "; ".join(f"{one!r} and {other!r}" for one, other in twins[:3])
             self.note(f"Some items look alike but count apart: {pairs}.")
-        baskets.notes = self.notes
+        baskets.notes, baskets.cuts = self.notes, self.cuts
         return baskets
+
+
+def origin_name(source: Any) -> str:
+    """What stands for a source on a magic line."""
+    return os.fsdecode(source) if isinstance(source, str | os.PathLike) else "data"
 
 
 def listed(values: Iterable[Any], most: int = 5) -> str:

@@ -12,6 +12,12 @@ from ..baskets import steps_for
 from ..runtime.kernels import Array, Kernel
 from .cleaning import Recoding, joined_text
 
+Row = list[Any]
+
+
+def filled(row: Row) -> Row:
+    return [cell for cell in row if cell is not None]
+
 
 def row_number(row: int) -> str:
     return f"row {row + 1:,}"
@@ -48,7 +54,7 @@ class Rows:
         """The text values, each followed by a NUL: one quick search rules most checks out."""
         return joined_text(self.values)
 
-    def head(self, count: int) -> list[list[Any]]:
+    def head(self, count: int) -> list[Row]:
         """The first rows as lists, with None in the gaps."""
         offsets = self.offsets[: count + 1].tolist()
         values = self.values

@@ -39,6 +39,11 @@ def canonical(sep: str) -> str:
     return sep.strip() if sep.strip() in _FAMILIES else _SPELLINGS.get(sep, sep)
 
 
+def is_delimiter(sep: str) -> bool:
+    """Whether this is one of the usual marks between a file's columns."""
+    return canonical(sep) in _FAMILIES
+
+
 def head_of(data: bytes) -> str:
     """The first lines of some text, with plain line ends."""
     head = data[:_SAMPLE_BYTES]
@@ -107,7 +112,8 @@ def _among(present: list[str], lines: list[str], request: Request) -> str:
     if reach[first] >= 3 * reach[second] or (first == present[0] and reach[first] > reach[second]):
         return first
     raise request.ambiguous(
-        f"The text holds both {_NAMES[first]} and {_NAMES[second]}.",
+        f"The text holds both {_NAMES[first]} and {_NAMES[second]}. If one of them separates "
+        "baskets, put each basket on a line of its own instead.",
         *((f"{_NAMES[sep]} separate the items", {"sep": sep}) for sep in (first, second)),
     )
 

@@ -4,26 +4,12 @@ from typing import Any
 
 from ..errors import AssocError
 from .columns import Column, Frame
+from .identifiers import is_date_column
 from .lists import holds_separators, pieces_recur
 from .numerals import numbers
 from .plan import Plan
-from .request import Request, Way, listed
-from .words import are_flags, counts_up, is_date, is_slot, role
-
-
-def is_date_column(column: Column) -> bool:
-    return bool(column.values) and all(map(is_date, column.values[:20]))
-
-
-def is_id_column(column: Column) -> bool:
-    """Whether each row has a value of its own, which is no measurement."""
-    values = column.values
-    if len(values) < 3 or not column.is_unique:
-        return False
-    if counts_up(values[:200]) and (len(values) > 9 or str(values[0]) in ("0", "1")):
-        return True
-    named = role(column.name) in ("key", "party") or str(column.name).casefold().endswith("id")
-    return named or (len(values) > 9 and numbers(values[:20]) is None)
+from .request import AS_TABLE, Request, Way, listed
+from .words import are_flags, is_slot, role
 
 
 def refusal(frame: Frame, plan: Plan, request: Request) -> AssocError:
@@ -91,14 +77,14 @@ def _wide_ways(plan: Plan, request: Request) -> list[Way]:
 
     plain = [c for c in columns if not role(c.name) and not is_date_column(c)]
     flags = [c for c in plain if are_flags(c.values)]
-    amounts = [c for c in plain if c in flags or numbers(c.values) is not None]
+    amounts = [c for c in plain if c in flags or c.numbers is not None]
     slots = [c for c in columns if is_slot(c.name)]
     ways: list[Way] = []
     if len(flags) > max(len(columns) / 2, 1):
         ways.append(("each column is an item", reading("onehot", flags)))
     elif len(amounts) > max(len(columns) * 0.75, 1):
         ways.append(("each column is an item, present above 0", reading("onehot", amounts)))
-    ways.append(("each cell is a column=value item", {"layout": "table"}))
+    ways.append(AS_TABLE)
     if plain and (len(slots) > 1 or len(amounts) in (0, len(plain))):
         ways.append(("each cell is an item", reading("baskets", plain)))
     return ways

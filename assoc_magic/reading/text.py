@@ -123,4 +123,6 @@ def _how(rows: Rows, sep: str, request: Request) -> str:
     if "\n" in joined:
         code = next(code for code, value in enumerate(rows.values) if "\n" in value)
         request.note(f"An item on {rows.place_of(code)} runs over several lines: check its quotes.")
+    if len(rows) == 1 and " " in joined:
+        request.note("There is one line, so one basket: put each basket on a line of its own.")
     return split_how(rows, sep, request)

@@ -16,7 +16,8 @@ _KEY = (
     r"transaksi|transaccion|transacción|订单|交易|事务|购物篮"
 )
 _PARTY = (
-    r"customer|cust|client|member|user|household|person|student|patient|kunde|cliente|用户|顾客"
+    r"customer|cust|client|member|user|household|person|student|patient|shopper|buyer|kunde|"
+    r"cliente|用户|顾客"
 )
 _ITEM = (
     r"item|product|prod|good|article|artikel|produkt|produit|producto|produto|produk|barang|"
@@ -36,6 +37,10 @@ _ROLES: dict[Role, str] = {
     "date": rf"(?:{_KEY})?(?:date|time|datetime|timestamp)|datum|fecha|日期|时间",
 }
 _ROLE = re.compile("|".join(f"(?P<{role}>{words})" for role, words in _ROLES.items()))
+_ATTRIBUTE = re.compile(
+    r"name|age|sex|gender|income|class|label|type|category|status|colou?r|size|shape|city|country|"
+    r"region|outlook|weather|day|who|what"
+)
 _NUMBERED = re.compile(r"(\D{0,40}?)[\s_.:#-]{0,4}(\d{1,18})")
 _SLOT = re.compile(rf"(?:{_ITEM})s?|v|x|c|_c|col|column|field|unnamed|var|")
 _ID_STEM = re.compile(rf"(?:{_KEY}|{_PARTY}|t|tid|tr|id|inv|ord|row){_ID}?")
@@ -62,6 +67,11 @@ def role(name: Any) -> Role | None:
     return found and found.lastgroup  # type: ignore[return-value]
 
 
+def is_attribute(name: Any) -> bool:
+    """Whether this word names a table's column far more often than an item."""
+    return bool(role(name) or _ATTRIBUTE.fullmatch(str(name).casefold()))
+
+
 def split_heading(line: str) -> list[str] | None:
     """The names in a heading for ids and items, whatever stands between them.
 
@@ -84,6 +94,19 @@ def is_list_name(name: Any) -> bool:
     return plural or word in ("transaction", "transactions", "basket")
 
 
+def is_item_name(name: Any) -> bool:
+    """Whether a column with this name holds one item in each cell."""
+    return role(name) in ("item", "code") and not is_list_name(name)
+
+
+def is_id_name(name: Any) -> bool:
+    """
+    >>> is_id_name("PassengerId"), is_id_name("trip_id"), is_id_name("paid")
+    (True, True, False)
+    """
+    return role(name) in ("key", "party") or bool(re.search(r"(?:[\W_]id|I[dD])$", str(name)))
+
+
 def is_total(name: Any) -> bool:
     return str(name).casefold() in ("total", "totals", "grand total", "sum", "all", "总计", "合计")
 
@@ -101,6 +124,11 @@ def numbered(value: Any) -> tuple[str, int] | None:
     """
     found = _NUMBERED.fullmatch(str(value))
     return found and (found[1].casefold(), int(found[2]))
+
+
+def has_stem(cell: Any, stem: str) -> bool:
+    parts = numbered(cell)
+    return parts is not None and parts[0] == stem
 
 
 def is_slot(name: Any) -> bool:

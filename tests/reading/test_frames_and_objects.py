@@ -50,6 +50,8 @@ SOURCES = {
     "quantities with gaps": LONG.set_index(["order", "item"]).unstack(),
     "quantities with totals": LONG.pivot_table("qty", "order", "item", "sum", margins=True),
     "booleans": COUNTS > 0,
+    **{f"to_dict {o}": COUNTS.reset_index(drop=True).to_dict(o) for o in ("dict", "list", "split")},
+    "Arrow with a saved index": pa.Table.from_pandas(COUNTS.set_axis([7, 3, 9]).rename_axis("t")),
     "booleans beside ids": (COUNTS > 0).reset_index(),
     "sparse columns": COUNTS.astype(pd.SparseDtype(int, 0)),
     "Arrow long": pa.Table.from_pandas(LONG),
@@ -162,12 +164,31 @@ def test_a_table_is_cut_into_ranges_without_its_ids():
         ([["a"], "bc"], {}, "Row 2"),
         ([[{"a": 1}]], {}, "cannot be an item"),
         (7, {}, "type int"),
+        (LONG.groupby("order"), {}, "whole data frames"),
+        ([LONG, LONG], {}, "whole data frames"),
         (np.zeros((2, 2, 2)), {}, "3 dimensions"),
     ],
 )
 def test_refusals_name_the_cause(source, options, message):
     with pytest.raises(am.AssocError, match=message):
         am.read(source, **options)
+
+
+def test_measurements_are_not_taken_for_ids():
+    table = pd.DataFrame({"age": range(20, 40), "paid": np.arange(20) * 7.5, "trip_id": range(20)})
+    assert list(am.read(table, layout="table").cuts) == ["age", "paid"]
+    assert am.read(pd.DataFrame({"tea": [1, 2, 3], "jam": [0, 4, 0]})).items == ["tea", "jam"]
+
+
+@pytest.mark.parametrize(
+    ("lists", "flags"),
+    [
+        ([["T1", "a", "b"], ["T2", "b"]], "--basket 0 --layout baskets"),
+        ([[2, 0, 1, 0], [0, 1, 1, 3]], "--layout onehot"),
+    ],
+)
+def test_lists_that_may_be_a_table_are_noted(lists, flags):
+    assert am.read(lists).notes[0].endswith(flags)
 
 
 def test_baskets_pass_through_unless_options_are_given():

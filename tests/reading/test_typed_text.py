@@ -109,6 +109,16 @@ SHOPS = [
     lines('data = """', "{items}") + '\n"""',
     lines("sep=;", "{items}", join=";"),
     lines("{items}").replace("\n", "\r"),
+    *(lines(form) for form in ["<{items}>", "T{n}: <{items}>", "{n} ⟨{items}⟩"]),
+    lines("TID\tItems", "{n}\t<{items}>", join=" "),
+    *(
+        lines(form).replace("\n", between, most)
+        for form in ["T{n}: {items}", "Order {n} = {items}", "{n}. {items}"]
+        for between in ["; ", ", ", " "]
+        for most in [1, 2]
+    ),
+    lines("t{n} = {list}") + "\ndata = [t1, t2, t3]",
+    lines("shopper,stuff", 'x{n}y,"{items}"'),
     "Ann: bread, milk\nBo Li: bread, beer, eggs\nCy: milk",
     "Ann\tbread, milk\nBo\tbread, beer, eggs\nCy\tmilk",
     "Ann {bread, milk}\nBo {bread, beer, eggs}\nCy {milk}",
@@ -231,6 +241,10 @@ def test_numbered_items(text):
         "tea,jam",
         "12:30,tea\n14:00,jam,tea\njam",
         "5,tea\n7,jam,5",
+        "<b>,<i>\n<b>",
+        "<5,>3\n<5,tea",
+        "<b>bold</b>,tea\n<img src=x>",
+        "tea,jam\nbread,milk\nbread,eggs",
     ],
 )
 def test_items_that_only_look_like_something_else(text):
@@ -253,6 +267,12 @@ def test_items_that_only_look_like_something_else(text):
             {"drop": ["B", "C"], "layout": "table"},
             [["A=p"]] * 2 + [["A=q"]] * 2,
         ),
+        ("1) eggs (box of 2) big, tea\n2) tea", {}, [["eggs (box of 2) big", "tea"], ["tea"]]),
+        ("<AB>\n<B>", {"sep": "chars"}, [["A", "B"], ["B"]]),
+        ("order,item\n1,green tea\n2,rye bread", {}, [["green tea"], ["rye bread"]]),
+        ("order,item,qty\n1,tea,2\n2,jam,1", {}, [["tea"], ["jam"]]),
+        ("Guest,Bread,Milk\nAnn,Yes,no\nBo,YES,yes", {}, [["Bread"], ["Bread", "Milk"]]),
+        ("A,B\n1,0", {}, [["A"]]),
         ("T1: a, b\nT2:\nT3: a", {}, [["a", "b"], [], ["a"]]),
         ("[[1, 2.5], [1.0, None, 'a']]", {}, [[1, 2.5], [1, "a"]]),
         ("{007, 7, NA}", {}, [["007", "7", "NA"]]),
@@ -294,6 +314,8 @@ def test_particular_texts(text, options, wanted):
         ("[[[1, 2], [3]], [[4]]]", "cannot be an item"),
         ("[" * 100_000, "nest only"),
         ("a, b\n{c, d}", "line 2"),
+        ("<(a b) c>\n<a (b c)>", "sequences"),
+        ("a, b; b, c; a, c", "a line of its own"),
         ("T1: a, b\nT2: a\nb, c", "line 3"),
         ("tea, jam\ntea jam\nrye, tea\njam rye", "--sep"),
         ("tea, jam\ntea; jam", "--sep"),
@@ -308,8 +330,31 @@ def test_refusals_name_the_cause(text, message):
         am.parse(text)
 
 
-def test_a_small_table_is_not_taken_for_baskets():
-    assert am.parse("A,B,C\np,r,u\np,s,v\nq,r,u\nq,s,v").to_lists()[0] == ["A=p", "B=r", "C=u"]
+@pytest.mark.parametrize(
+    "text",
+    [
+        "A,B,C\np,r,u\np,s,v\nq,r,u\nq,s,v",
+        "sky,temp,play\nsunny,hot,no\nrainy,mild,yes\nsunny,mild,yes",
+        "hue,bulk,form\nred,big,round\nblue,small,square\nred,small,round",
+    ],
+)
+def test_a_small_table_is_not_taken_for_baskets(text):
+    names, cells, *_ = (line.split(",") for line in text.split("\n"))
+    assert am.parse(text).to_lists()[0] == list(map("{}={}".format, names, cells))
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("owner,pet\nann,cat\nbo,dog", "add --header"),
+        ("a b; b c; a c", "a line of its own"),
+        ("<a, b>\n<b>", "order of its items"),
+        ("trip,a,b\n1,0,1\n2,1,1\n3,1,0", "Took 'trip' for the baskets' ids"),
+        ("trip,a,b\n7,0,2\n3,1,1\n9,3,0", "--drop trip"),
+    ],
+)
+def test_a_doubtful_reading_is_noted(text, note):
+    assert note in " ".join(am.parse(text).notes)
 
 
 def test_a_literal_past_the_size_limit_is_refused(monkeypatch):

@@ -1,0 +1,100 @@
+"""Other data is read as the first was: the same ranges, and the options that apply."""
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+
+import assoc_magic as am
+from assoc_magic.reading import read_alike
+
+PEOPLE = pd.DataFrame({"age": [18, 21, 30, 65], "kids": [0, 0, 2, 2], "pet": list("ccdd")})
+OTHERS = pd.DataFrame({"AGE": [3, 25, 26, 99, None], "kids": [0, 1, 2, 3, 4], "pet": list("ccdcd")})
+SHOP = [["tea", "jam"], ["tea"]]
+LINES = {"day": [1, 1, 1], "who": ["a", "a", "b"], "what": ["tea", "jam", "tea"]}
+
+
+@pytest.fixture
+def people():
+    return am.read(PEOPLE, layout="table", bins=2)
+
+
+@pytest.mark.parametrize("form", ["pandas", "arrow", "records", "generator", "csv"])
+def test_a_table_is_cut_as_the_first_was(people, form, tmp_path):
+    OTHERS.to_csv(tmp_path / "others.csv")
+    records = OTHERS.to_dict("records")
+    forms = {"arrow": pa.table(OTHERS), "records": records, "generator": iter(records)}
+    source = (forms | {"pandas": OTHERS, "csv": tmp_path / "others.csv"})[form]
+    assert read_alike(source, people).to_lists() == [
+        ["age=18 to 21", "kids=0", "pet=c"],
+        ["age=18 to 21", "kids=1", "pet=c"],
+        ["age=30 to 65", "kids=2", "pet=d"],
+        ["age=30 to 65", "kids=3", "pet=c"],
+        ["kids=4", "pet=d"],
+    ]
+
+
+def test_rules_on_ranges_are_counted_and_recommended(people):
+    result = am.fpgrowth(people, 2, lhs="age=30 to 65", rhs="pet=d", max_len=2)
+    assert result.evaluate(OTHERS)["other confidence"].tolist() == [0.5]
+    assert result.recommend_many(pd.DataFrame({"age": [19, 70]})).basket.tolist() == [1]
+
+
+def test_the_first_data_falls_in_its_own_ranges():
+    frame = pd.DataFrame({"x": [-np.inf, 1.0, np.nextafter(1, 2), 7, np.inf]})
+    first = am.read(frame, layout="table", bins=4)
+    assert len(first.items) == 4
+    assert read_alike(frame, first).to_lists() == first.to_lists()
+
+
+def test_baskets_that_were_cut_differently_are_refused(people):
+    same = am.read(PEOPLE, layout="table", bins=2)
+    assert read_alike(same, people) is same
+    with pytest.raises(
+        am.AssocError, match=r"'age' is cut into '18 to 21'.* but cut into '3 to 25'"
+    ):
+        read_alike(am.read(OTHERS, layout="table", bins=2), people)
+
+
+FIRSTS = [
+    (
+        "day;who;what;n\n1;a;tea;1\n1;a;jam;1",
+        {"basket": ["day", "who"], "item": "what", "quantity": "n", "sep": ";", "header": True},
+    ),
+    ("tea,jam\n1,0\n1,1", {"layout": "onehot"}),
+    ("x,tea,jam\nu,1,0\nv,1,1", {"drop": "x"}),
+]
+SOURCES = [
+    SHOP,
+    {"x": SHOP[0], "y": SHOP[1]},
+    pd.Series(SHOP),
+    pd.DataFrame({"tea": [1, 1], "jam": [1, 0]}),
+    "tea,jam\ntea",
+    "T1: tea, jam\nT2: tea",
+]
+
+
+@pytest.mark.parametrize(("text", "options"), FIRSTS)
+@pytest.mark.parametrize("source", SOURCES)
+def test_options_that_do_not_apply_are_left_out(tmp_path, text, options, source):
+    (tmp_path / "first.csv").write_text(text)
+    first = am.read(tmp_path / "first.csv", encoding="cp1252", **options)
+    if isinstance(source, str):
+        (tmp_path / "other.txt").write_text(source)
+        source = tmp_path / "other.txt"
+    assert read_alike(source, first).to_lists() == SHOP
+
+
+def test_named_columns_apply_wherever_they_exist():
+    text, options = FIRSTS[0]
+    first = am.parse(text, **options)
+    frame = pd.DataFrame(LINES)
+    for source in (LINES, frame, frame.to_dict("records"), frame.itertuples()):
+        assert read_alike(source, first).to_lists() == SHOP
+    with pytest.raises(am.AssocError, match="no column is named 'day'"):
+        read_alike(frame.drop(columns="day"), first)
+
+
+def test_ignored_case_takes_the_first_spelling():
+    first = am.read([["Tea", "jam"], ["Tea"], ["tea"]], ignore_case=True)
+    assert read_alike([["TEA", "Jam"], ["tea"]], first).to_lists() == [["Tea", "jam"], ["Tea"]]
