@@ -18,6 +18,8 @@ from .sources import read_source, source_kind
 
 Given = dict[str, Any]
 
+_FROM_ONE = ("text", "workbook")  # these number their unnamed columns from 1, and the rest from 0
+
 
 @job()
 def read_alike(source: Any, baskets: Baskets) -> Baskets:
@@ -54,7 +56,18 @@ def _for_kind(baskets: Baskets, kind: str) -> Given:
         return given
     given = _without(given, "encoding", "sheet", "header")
     given = _without(given, "sep") if kind == "spark" else _without_delimiter(given)
-    return _without(given, "layout", *COLUMN_OPTIONS) if kind in ("lists", "sparse") else given
+    if kind in ("lists", "sparse"):
+        return _without(given, "layout", *COLUMN_OPTIONS)
+    step = (kind in _FROM_ONE) - (baskets.source_kind in _FROM_ONE)
+    if step and any(str(name).isdecimal() for name in given.get("basket", ())):
+        given |= {name: _moved(given[name], step) for name in COLUMN_OPTIONS if name in given}
+    return given
+
+
+def _moved(column: Any, step: int) -> Any:
+    if isinstance(column, tuple):
+        return tuple(_moved(each, step) for each in column)
+    return int(column) + step if str(column).isdecimal() else column
 
 
 def _after_refusal(given: Given, error: AssocError) -> Given:
@@ -65,21 +78,23 @@ def _after_refusal(given: Given, error: AssocError) -> Given:
 
 
 def _for_columns(given: Given, names: Sequence[Any]) -> Given:
-    """The options for a source with these columns. Part of a basket's key is never dropped."""
-    known = set(map(name_key, names))
+    """The options for a source with these columns. Order lines must have their whole key."""
+    known = set(map(name_key, names)) - {"index"}
     options = ReadOptions(**given)
-    columns, drop = (
-        tuple(name for name in wanted if name_key(name) in known)
-        for wanted in (options.columns, options.drop)
-    )
-    lacking = [name for name in ("quantity", "weight") if name_key(given.get(name)) not in known]
-    given = _without(replace(options, columns=columns, drop=drop).changed(), *lacking)
-    shaping = [
-        name for name in (*options.basket, options.item, *options.columns) if name is not None
-    ]
-    if shaping and known.isdisjoint(map(name_key, shaping)):
-        return _without_delimiter(_without(given, "layout", "header", "basket", "item"))
-    return given
+
+    def found(*wanted: Any) -> tuple[Any, ...]:
+        return tuple(name for name in wanted if name is not None and name_key(name) in known)
+
+    kept = replace(options, columns=found(*options.columns), drop=found(*options.drop)).changed()
+    lacking = [name for name in ("item", "quantity", "weight") if not found(given.get(name))]
+    if not found(*options.basket) and (len(known) == 1 or not found(options.item)):
+        lacking += ["basket", "item"]
+    kept = _without(kept, *lacking)
+    if any(name in given and name not in kept for name in ("item", "columns", "basket")):
+        kept = _without(kept, "layout")
+    if kept.keys().isdisjoint(COLUMN_OPTIONS):
+        return _without_delimiter(_without(kept, "header"))
+    return kept
 
 
 def _without(given: Given, *names: str) -> Given:

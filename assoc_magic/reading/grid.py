@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..baskets import LocalBaskets
-from .columns import Frame, frame_of_rows
+from .columns import Frame, MissingColumn, frame_of_rows
 from .header import could_name_columns, find_header
 from .headerless import SAMPLE_ROWS, Headerless
 from .layouts import read_frame
@@ -75,6 +75,8 @@ def _numbered_frame(rows: Rows, request: Request, first: int) -> Frame:
     width = int(rows.widths.max())
     positions = [int(name) - first for name in map(str, request.named_columns) if name.isdecimal()]
     ragged = not rows.is_rectangular and width > 2 and options.layout in (None, "baskets")
+    if request.like is not None and options.item is not None and _vary_in_width(rows):
+        raise MissingColumn("The rows vary in length, so they are baskets and not order lines.")
     if ragged and options.item is None and not options.columns:
         names = {k: k + first for k in sorted(positions) if 0 <= k < width}
         frame = ragged_frame(rows, names, "the other cells", request)
@@ -82,6 +84,10 @@ def _numbered_frame(rows: Rows, request: Request, first: int) -> Frame:
         frame = frame_of_rows(rows, range(first, first + width))
     frame.named = False
     return frame
+
+
+def _vary_in_width(rows: Rows) -> bool:
+    return bool(np.bincount(rows.widths).max() < 0.75 * len(rows))
 
 
 def _is_list_beside_id(rows: Rows) -> bool:

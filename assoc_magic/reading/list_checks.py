@@ -6,7 +6,7 @@ from .header import is_header
 from .lists import pieces_recur
 from .request import Request, Way, listed
 from .rows import Row, Rows
-from .separators import ANY_SEPARATOR, canonical
+from .separators import ANY_SEPARATOR
 from .words import are_flags, common_stem, has_stem, is_id_stem, is_number, role
 
 _AS_IS: Way = ("each list is a basket", {"layout": "baskets"})
@@ -28,7 +28,7 @@ def check_for_a_table(rows: Rows, tuples: bool, request: Request) -> None:
             raise request.ambiguous(cause, ("they are names", {"header": True}), _AS_IS)
     if all(len(row) == 1 for row in head) and pieces_recur(rows.values[:200]):
         line = next(text for text in map(str, rows.values) if ANY_SEPARATOR.search(text))
-        split = ("split it into items", {"sep": canonical(ANY_SEPARATOR.findall(line)[0])})
+        split = ("split it into items", {"sep": ANY_SEPARATOR.findall(line)[0].strip() or "tab"})
         raise request.ambiguous(f"Each list holds one text, such as {line[:60]!r}.", split, _AS_IS)
     _check_for_ids(head, tuples, request)
     width = len(head[0])

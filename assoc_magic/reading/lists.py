@@ -13,7 +13,7 @@ from .literal import parse_cells
 from .python_values import rows_of_lists
 from .request import Request
 from .rows import Rows, offsets_of
-from .separators import ANY_SEPARATOR, choose_separator, split, split_how
+from .separators import ANY_SEPARATOR, choose_separator, marks_of, split, split_how
 from .words import is_item_name
 
 _SAMPLE = 200
@@ -99,7 +99,8 @@ def split_cells(
     joined = "\x1e".join(texts)
     if "\n" in joined:  # a spreadsheet cell with one item on each of its lines
         found = ANY_SEPARATOR.search(joined.replace("\n", ""))
-        joined = joined.replace("\r\n", "\n").replace("\n", sep or (found[0] if found else "\t"))
+        mark = marks_of(sep)[0] if sep else found[0] if found else "\t"
+        joined = joined.replace("\r\n", "\n").replace("\n", mark)
     data = joined.replace("\r", " ").replace("\x1e", "\n").encode()
     if sep is None:
         sep = choose_separator(data, request)

@@ -41,7 +41,7 @@ def code_values(values: list[Any]) -> Recoding:
 def _code_text(lists: Sequence[Collection[Any]], widths: Array) -> Recoding | None:
     pieces = []
     try:
-        for batch in batches(lists, 20_000):
+        for batch in batches(lists, 5000):
             checkpoint("Reading")
             pieces.append("\1".join(map("\0".join, batch)).encode())
     except (TypeError, UnicodeEncodeError):  # not all text

@@ -44,6 +44,12 @@ def is_delimiter(sep: str) -> bool:
     return canonical(sep) in _FAMILIES
 
 
+def marks_of(sep: str) -> tuple[str, ...]:
+    """The texts that a separator stands for, the usual one first."""
+    sep = canonical(sep)
+    return _SPACES if sep in ("space", "chars") else _FAMILIES.get(sep, (sep,))
+
+
 def head_of(data: bytes) -> str:
     """The first lines of some text, with plain line ends."""
     head = data[:_SAMPLE_BYTES]
@@ -132,9 +138,10 @@ def split(data: bytes, sep: str) -> Rows:
     if sep == "chars":
         lines = filter(str.strip, re.split("[\r\n]", normalize("NFC", data.decode())))
         return rows_of_lists([re.findall(r"[^\s,;，、]", line) for line in lines])
-    marks = _SPACES if sep == "space" else _FAMILIES.get(sep, (sep,))
     # A search for one byte is far quicker than one for several, and usually settles it.
-    marks = tuple(m for m in marks if len(b := m.encode()) == 1 or (b[:1] in data and b in data))
+    marks = tuple(
+        m for m in marks_of(sep) if len(b := m.encode()) == 1 or (b[:1] in data and b in data)
+    )
     single = b"'" in data[:_SAMPLE_BYTES] and _uses_single_quotes(head_of(data))
     return tokenize(data, Dialect(marks, "\"'" if single else '"'))
 

@@ -174,6 +174,11 @@ def test_refusals_name_the_cause(source, options, message):
         am.read(source, **options)
 
 
+@pytest.mark.parametrize("sep", [None, "tab", "space", ";"])
+def test_a_cell_may_list_one_item_a_line(sep):
+    assert am.read(list(map("\n".join, SHOP)), sep=sep).to_lists() == SHOP
+
+
 def test_measurements_are_not_taken_for_ids():
     table = pd.DataFrame({"age": range(20, 40), "paid": np.arange(20) * 7.5, "trip_id": range(20)})
     assert list(am.read(table, layout="table").cuts) == ["age", "paid"]

@@ -62,12 +62,14 @@ FIRSTS = [
         {"basket": ["day", "who"], "item": "what", "quantity": "n", "sep": ";", "header": True},
     ),
     ("tea,jam\n1,0\n1,1", {"layout": "onehot"}),
-    ("x,tea,jam\nu,1,0\nv,1,1", {"drop": "x"}),
+    ("x,tea,jam\nu,1,0\nv,1,1", {"drop": "x", "header": True}),
+    ("o,i\n1,tea\n1,jam", {"basket": "o", "item": "i", "layout": "long"}),
+    ("1,tea,2\n1,jam,1", {"basket": 1, "item": 2, "header": False}),
 ]
 SOURCES = [
     SHOP,
     {"x": SHOP[0], "y": SHOP[1]},
-    pd.Series(SHOP),
+    pd.Series(SHOP, name="i"),
     pd.DataFrame({"tea": [1, 1], "jam": [1, 0]}),
     "tea,jam\ntea",
     "T1: tea, jam\nT2: tea",
@@ -93,6 +95,18 @@ def test_named_columns_apply_wherever_they_exist():
         assert read_alike(source, first).to_lists() == SHOP
     with pytest.raises(am.AssocError, match="no column is named 'day'"):
         read_alike(frame.drop(columns="day"), first)
+
+
+def test_a_key_may_stand_beside_another_layout():
+    first = am.parse("o,i\n1,tea\n1,jam", basket="o", item="i")
+    for items in ({"bought": SHOP}, {"tea": [1, 1], "jam": [1, 0]}):
+        assert read_alike(pd.DataFrame({"o": [4, 5]} | items), first).to_lists() == SHOP
+
+
+def test_numbered_columns_start_at_1_in_text_and_at_0_in_a_frame():
+    first = am.parse("1,tea,2\n1,jam,1", basket=1, item=2, header=False)
+    frame = pd.DataFrame([[1, "tea", 2], [1, "jam", 1], [2, "tea", 1]])
+    assert read_alike(frame, first).to_lists() == SHOP
 
 
 def test_ignored_case_takes_the_first_spelling():

@@ -38,6 +38,7 @@ OBJECTS = [
     [(1, "a"), (1, "b"), (2, "a")],
     [("T1", "a"), ("T1", "b"), ("T2", "a")],
     [["a,b"], ["b,c"]],
+    [["a\nb"], ["b\nc"]],
     list(np.array([[1, 0, 1], [0, 1, 1]])),
     pd.DataFrame({"n": [5, 3], "a": [True, False], "b": [False, True]}),
     [["order", "item"], [1, "a"], [1, "b"]],
