@@ -2,24 +2,22 @@
 
 import math
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from typing import Any
 
-from .baskets import Baskets
+from .baskets import Baskets, steps_for
 from .errors import LimitError, counted
-from .exact import percent
+from .exact import percent, support_count
 from .measures import columns, measure_name
 from .mining.itemsets import MAX_ITEMSETS, Itemsets, TooMany
 from .mining.miner import Miner
 from .mining.search import Search
 from .mining.support import choose_support, refusal
-from .options import ALGORITHMS, MiningOptions
+from .options import MiningOptions
 from .rules.constraints import Constraints
 from .rules.generation import generate
 from .rules.ruleset import Rules
 from .runtime.jobs import job, thread_count
-
-ALGORITHM_NAMES = ALGORITHMS
+from .runtime.kernels import Kernel
 
 # With the others unchanged, a change in these only filters the rules, or leaves them alone.
 _FILTERING = dict.fromkeys(
@@ -56,8 +54,9 @@ class Analysis:
         self.baskets, self.algorithm, self.options = baskets, algorithm, options
         self.labels = baskets.labels
         self.n_baskets = len(baskets)
-        self.measures = columns([*options.measures, measure_name(options.sort, "--sort")])
+        Kernel.data_is_large = steps_for(int(baskets.item_counts.sum())) == math.inf
         self.sort = measure_name(options.sort, "--sort")
+        self.measures = columns([*options.measures, self.sort])
         self.constraints = Constraints.resolve(options, baskets.labels)
         self._miner: Miner = Miner(baskets, earlier._miner.known if earlier else None)
         self._known_rules: _KnownRules | None = earlier._known_rules if earlier else None
@@ -66,6 +65,7 @@ class Analysis:
             Search(
                 algorithm,
                 min_count=1,
+                min_len=options.min_len,
                 max_len=options.max_len,
                 excluded=self.constraints.excluded,
                 target=options.target,
@@ -80,10 +80,9 @@ class Analysis:
             found.where(found.lengths >= options.min_len) if options.min_len > 1 else found
         )
 
-    def refined(self, algorithm: str | None = None, **changes: Any) -> "Analysis":
+    def refined(self, /, **changes: Any) -> "Analysis":
         """The same as a fresh run with these changes. Tighter thresholds only filter."""
-        options = self.options.updated(changes)
-        return Analysis(self.baskets, algorithm or self.algorithm, options, earlier=self)
+        return Analysis(self.baskets, self.algorithm, self.options.updated(changes), earlier=self)
 
     @property
     def frequent(self) -> Itemsets:
@@ -106,7 +105,9 @@ class Analysis:
 
     def describe(self) -> str:
         """What was read, and which thresholds held."""
-        share = percent(self.min_count / max(self.n_baskets, 1))
+        share = "more than there are"
+        if self.min_count <= self.n_baskets:
+            share = percent(self.min_count / self.n_baskets)
         chosen = ", chosen for you" if self.options.min_support is None else ""
         return (
             f"{self.baskets.describe()}; support at least {counted(self.min_count, 'basket')} "
@@ -116,11 +117,9 @@ class Analysis:
     def _with_support(self, search: Search) -> Search:
         support = self.options.min_support
         if support is None:
-            eligible = self.constraints.eligible if self.constraints.narrows_itemsets else None
-            support = choose_support(self._miner, search, self.options.auto_itemsets, eligible)
-        elif isinstance(support, Fraction):
-            support = max(math.ceil(support * self.n_baskets), 1)
-        return replace(search, min_count=support)
+            narrowing = self.constraints if self.constraints.narrows_itemsets else None
+            support = choose_support(self._miner, search, self.options.auto_itemsets, narrowing)
+        return replace(search, min_count=support_count(support, self.n_baskets))
 
     def _find(self, search: Search) -> Itemsets:
         try:

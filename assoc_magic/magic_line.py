@@ -17,7 +17,11 @@ from .options import OPTIONS, Option, ReadOptions
 # Each spelling with its option and, for a switch, the value that it sets.
 FLAGS: dict[str, tuple[Option, bool]] = {
     **{flag: (o, True) for o in OPTIONS.values() for flag in (o.flag, *o.aliases)},
-    **{"--no-" + o.flag[2:]: (o, False) for o in OPTIONS.values() if not o.metavar},
+    **{
+        "--no-" + o.flag[2:]: (o, False)
+        for o in OPTIONS.values()
+        if not o.metavar or o.value_optional
+    },
 }
 
 _WORD = re.compile(
@@ -26,6 +30,7 @@ _WORD = re.compile(
 )
 _REFERENCE = re.compile(r"\$(?P<dollar>[^\W\d]\w*)|\$?\{(?P<braced>[^\W\d]\w*)\}")
 _FLAG = re.compile(r"--?[A-Za-z].*")
+_JOINED = re.compile(r"(-[sc])([\d.].*)")
 _PLAIN = re.compile(r"[\w./][\w./%:+=*-]*")
 
 
@@ -88,11 +93,14 @@ def parse_words(
     pending = words[::-1]
     while pending:
         word = pending.pop()
+        if not word.quoted and (joined := _JOINED.fullmatch(word.text)):
+            word = Word(joined[1])
+            pending.append(Word(joined[2]))
         if not word.is_flag:
             loose.append(word)
             continue
         option, value = _look_up(word.text)
-        if _takes(option, pending[-1] if pending else None):
+        if value and _takes(option, pending[-1] if pending else None):
             value = pending.pop().value(variables)
         elif option.metavar and not option.value_optional:
             raise AssocError(f"{word.text} needs a value: write {word.text} {option.metavar}.")

@@ -23,7 +23,7 @@ class Counts:
     ab: Array  # those with both sides
     a: Array  # with the left side
     b: Array  # with the right side
-    best_subrule: Callable[[], Array]  # the highest confidence with a smaller left side
+    subrules: Callable[[], tuple[Array, Array]]  # first, the best confidence with a smaller A
 
     @property
     def a_only(self) -> Any:
@@ -84,7 +84,7 @@ def _mutual_information(c: Counts) -> Any:
         total = np.full_like(count, c.n)
         return -_information(count, total, c.n) - _information(c.n - count, total, c.n)
 
-    without_a = Counts(c.n, c.b_only, c.n - c.a, c.b, c.best_subrule)
+    without_a = Counts(c.n, c.b_only, c.n - c.a, c.b, c.subrules)
     least_entropy = np.minimum(entropy(c.a), entropy(c.b))
     shared = _j_measure(c) + _j_measure(without_a)
     return np.where(least_entropy > 0, shared / least_entropy, np.nan)
@@ -178,7 +178,7 @@ _TABLE = [
     Measure("importance", _importance, "log10 of the relative risk, Laplace-smoothed"),
     Measure(
         "improvement",
-        lambda c: c.confidence - np.maximum(c.best_subrule(), c.b / c.n),
+        lambda c: c.confidence - np.maximum(c.subrules()[0], c.b / c.n),
         "confidence less the best with a smaller left side, the empty one included",
     ),
     Measure("j_measure", _j_measure, "the information that A gives about B, in nats"),

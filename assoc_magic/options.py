@@ -44,7 +44,7 @@ class Option:
         """The value in its stored form. None stands for the default."""
         if value is None:
             return self.default
-        if self.choices and value not in self.choices:
+        if self.choices and not (isinstance(value, str) and value in self.choices):
             raise AssocError(
                 f"{self.flag} must be one of {', '.join(self.choices)}, not {value!r}."
             )
@@ -78,7 +78,7 @@ def _ratio(value: object) -> Fraction:
 
 
 def _level(value: object) -> Fraction | None:
-    if isinstance(value, bool):
+    if _is_switch(value):
         return Fraction(1, 20) if value else None
     number = exact_number(value)
     if number is None or not 0 < number <= 1:
@@ -98,10 +98,14 @@ def _whole(least: int, most: float = math.inf) -> Callable[[object], int]:
     return convert
 
 
+def _is_switch(value: object) -> bool:
+    return type(value).__name__ == "bool"  # NumPy's too
+
+
 def _switch(value: object) -> bool:
-    if value not in (True, False):
+    if not _is_switch(value) and exact_number(value) not in (0, 1):
         raise _Expected("True or False")
-    return bool(value)
+    return bool(value if _is_switch(value) else exact_number(value))
 
 
 def _text(value: object) -> str:
@@ -117,7 +121,7 @@ def _one(value: object) -> object:
 
 
 def _several(value: object) -> tuple[Any, ...]:
-    if isinstance(value, str) or not isinstance(value, Iterable):
+    if isinstance(value, str | bytes) or not isinstance(value, Iterable):
         return (value,)
     return tuple(value)
 

@@ -132,6 +132,8 @@ class Result:
     @job()
     def matching(self, items: Any) -> "pd.DataFrame":
         """The baskets that hold all of some items, or of a row of ``itemsets`` or ``rules``."""
+        if getattr(items, "ndim", 1) == 2:
+            raise AssocError("matching takes one row, such as result.rules.iloc[0], or some items.")
         sides = [getattr(items, name) for name in frames.SET_COLUMNS if hasattr(items, name)]
         wanted = [item for side in sides for item in side] if sides else _items(items)
         codes = [self.analysis.labels.code(item, "matching") for item in wanted]
@@ -146,10 +148,8 @@ class Result:
         rules = self._sorted_rules
         there = recounted(rules, self.baskets, self._read_alike(other_data))
         table = frames.rules_frame(rules, self._rule_sets, self.analysis.measures, beside=there)
-        table["holds"] = (there.counts.ab > 0) & there.confident(
-            self.analysis.options.min_confidence
-        )
-        return table
+        holds = (there.counts.ab > 0) & there.confident(self.analysis.options.min_confidence)
+        return table.copy().assign(holds=holds)
 
     def plot(self, kind: str = "scatter", ax: "Axes | None" = None) -> "Axes":
         """Draw support, confidence, lift, scatter, items, matrix, grouped, graph or thresholds."""

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import subprocess
 import sys
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -79,8 +80,8 @@ def _memory(who: str, load: Workload, warm_up: Workload) -> float:
 
 def _memory_in_new_process(who: str, load: Workload, scratch: Path) -> float:
     warm_up = Workload("warm-up", write(scratch / "warm.txt", sparse_baskets(30_000, seed=1)), 100)
-    with multiprocessing.get_context("spawn").Pool(1) as pool:
-        return pool.apply(_memory, (who, load, warm_up))
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_memory, who, load, warm_up).result()
 
 
 def memory(loads: list[Workload], scratch: Path) -> None:

@@ -102,6 +102,7 @@ print(result.n_itemsets)
 COMPILED = """
 import numpy as np
 from assoc_magic.mining.itemsets import Itemsets, _copy_runs
+type(_copy_runs).data_is_large = True
 codes = np.arange(4_000_000)
 last = Itemsets.from_lengths(np.ones_like(codes), codes, codes).take(codes[::-1])[0]
 print(*last, len(_copy_runs._dispatcher.stats.cache_hits))
@@ -120,3 +121,32 @@ def test_it_compiles_where_no_folder_is_writable(tmp_path):
     blocker.touch()  # a file in a folder's place stops even root
     homes = dict.fromkeys(["NUMBA_CACHE_DIR", "XDG_CACHE_HOME", "HOME"], str(blocker))
     assert run_python(COMPILED, cwd=tmp_path, env=os.environ | homes) == "3999999 0"
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_child_can_work():
+    code = """
+import multiprocessing
+from assoc_magic.runtime.jobs import wait_for
+wait_for("", int)
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    print(pool.apply_async(wait_for, ("", int)).get(30))
+"""
+    assert run_python(code) == "0"
+
+
+def test_a_pasted_cell_is_not_compiled_even_after_a_large_job(tmp_path):
+    code = f"""
+import numpy as np
+import assoc_magic as am
+from assoc_magic.runtime.kernels import Kernel
+am.fpgrowth(np.ones((40_000, 1), bool), 50_000)
+Kernel._load = None  # so that a compile would fail
+rows = (60 * np.random.default_rng(0).random((300, 5)) ** 2).astype(int).tolist()
+for mine in (am.fpgrowth, am.apriori):
+    print(mine(rows, 2).n_itemsets, "rule" in repr(mine({TYPED}, min_len=4)))
+"""
+    grown, joined = run_python(code, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}).split(
+        "\n"
+    )
+    assert grown == joined

@@ -4,6 +4,7 @@ Rows list their rarest item first. That keeps the groups to join small, and lets
 counted among the few baskets that hold that item.
 """
 
+import math
 from typing import Protocol
 
 import numpy as np
@@ -19,7 +20,7 @@ from .search import Search
 # A level may join this many candidates, or more in step with a raised limit on itemsets.
 MAX_JOINS = 500_000_000
 _JOIN_BATCH = 1 << 18
-_STEPS_PER_TASK = 150_000
+_STEPS_PER_TASK = 100_000
 
 
 class Scanner(Protocol):
@@ -106,4 +107,4 @@ class LocalScanner:
         return np.concatenate([p[0] for p in parts]), np.concatenate([p[1] for p in parts])
 
     def _n_tasks(self, steps: int) -> int:
-        return min(1 + steps // _STEPS_PER_TASK, self.search.threads * (1 if steps < 1e7 else 6))
+        return min(1 + math.isqrt(steps // _STEPS_PER_TASK), 6 * self.search.threads)

@@ -14,7 +14,7 @@ from .database import Database
 from .families import Families
 from .index import random_keys
 
-_COUNT_CHAINS = (1 << 19) - 1
+_COUNT_CHAINS = (1 << 21) - 9  # a prime
 
 
 class Archive(NamedTuple):

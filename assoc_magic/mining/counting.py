@@ -5,11 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ..runtime.jobs import checkpoint
-from ..runtime.kernels import Array, Kernel, helper, popcount, span
+from ..runtime.kernels import WORD_BITS, Array, Kernel, helper, popcount, span
 from .database import Database, row_start
 from .itemsets import TooMany
 
-_WORD_BITS = 63  # the sign bit stays clear
 _BLOCK_WORDS = 128
 _BUDGET = 30_000_000  # steps in one kernel call
 
@@ -92,10 +91,10 @@ class Counter:
             prefixes=np.empty(length * _BLOCK_WORDS, np.int64),
             word_shift=np.empty(_BLOCK_WORDS, np.int64),
             word_end=np.empty(_BLOCK_WORDS, np.int64),
-            block_rows=np.empty(_BLOCK_WORDS * _WORD_BITS + 1, np.uint32),
+            block_rows=np.empty(_BLOCK_WORDS * WORD_BITS + 1, np.uint32),
         )
         # So many candidates keep one call within the budget.
-        self.batch = max(4 * _BUDGET // (len(database.weights) // _WORD_BITS + 200), 100)
+        self.batch = max(4 * _BUDGET // (len(database.weights) // WORD_BITS + 200), 100)
 
     def count(self, rows: Array, left: Array, last: Array, steps: int) -> Array:
         """The count of each itemset ``rows[left[k]]`` plus ``last[k]``.
@@ -162,7 +161,7 @@ def _next_block(
     n_words = size = 0
     while n_words < _BLOCK_WORDS and shifts >> shift:
         start = size
-        while at < len(holders) and size - start < _WORD_BITS:
+        while at < len(holders) and size - start < WORD_BITS:
             bitsets.block_rows[size] = database.holder_offsets[root] + at
             size += (database.weights[holders[at]] >> shift) & 1
             at += 1

@@ -17,7 +17,8 @@ from .itemsets import Itemsets, TooMany
 from .search import Search
 
 _TARGETS = {"frequent": kernel.FREQUENT, "closed": kernel.CLOSED, "maximal": kernel.MAXIMAL}
-_STEPS_PER_TASK = 40_000
+_LABEL = "Growing FP-trees"
+_STEPS_PER_TASK = 20_000
 
 
 def fpgrowth(
@@ -45,7 +46,7 @@ def fpgrowth(
         n_tasks = min(len(roots), 1 + run.steps // _STEPS_PER_TASK, 16 * search.threads)
     # Striding gives each task its share of the rare, costly items.
     tasks = [np.ascontiguousarray(roots[::-1][k::n_tasks][::-1]) for k in range(n_tasks)]
-    harvests = run_tasks("Growing FP-trees", tasks, run.mine, search.threads)
+    harvests = run_tasks(_LABEL, tasks, run.mine, search.threads)
     itemsets = _expanded(harvests, order, goal.max_len, search.threads)
     if scale > 1:
         itemsets.counts[:] //= scale
@@ -58,11 +59,11 @@ class _Workspace:
     def __init__(self, database: Database, longest: int, target: int) -> None:
         n_items = len(database.counts)
         most_rows = int(np.diff(database.holder_offsets).max(initial=0))
-        self.base = new_pattern_base(
-            n_items, most_rows + 1, min(most_rows * longest, len(database.items))
-        )
-        self.forest = new_forest(4 * n_items + 8, 1 << 14)
-        self.found = new_families(1 << 14, (1 << 16) + 2 * n_items)
+        most_entries = min(most_rows * longest, len(database.items))
+        self.base = new_pattern_base(n_items, most_rows + 1, most_entries)
+        # Memory that is never touched costs nothing, and a copy into a larger buffer does.
+        self.forest = new_forest(4 * n_items + 8, min(most_entries + 64, 500_000))
+        self.found = new_families(1 << 16, (1 << 19) + 2 * n_items)
         self.n_found = 0
         self.target = target
         self.archive = new_archive(n_items, longest + 2, self.found, target == kernel.CLOSED)
@@ -141,7 +142,10 @@ class _Run:
             harvest.n_entries += n_entries
             if sum(each.n_itemsets for each in self.harvests) > self.goal.limit:
                 raise TooMany
-            checkpoint()
+            if self.goal.target == kernel.FREQUENT:
+                checkpoint()
+            else:  # the only task
+                checkpoint(_LABEL, 1 - int(space.stack.next[0]) / max(len(roots), 1))
         harvest.stop = space.n_found
         return harvest
 

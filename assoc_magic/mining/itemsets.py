@@ -30,7 +30,9 @@ class Itemsets:
         offsets = np.zeros(len(lengths) + 1, np.int64)
         np.cumsum(lengths, out=offsets[1:])
         return cls(
-            offsets, np.require(codes, np.uint32, ["C", "W"]), np.require(counts, np.int64, "CW")
+            offsets,
+            np.require(codes, np.uint32, ["C", "W"]),
+            np.require(counts, np.int64, ["C", "W"]),
         )
 
     @classmethod

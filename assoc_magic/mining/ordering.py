@@ -1,10 +1,12 @@
 """A total order of itemsets that does not depend on how they were found."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
 from ..labels import Labels
+from ..runtime.jobs import wait_for
 from ..runtime.kernels import Array
 from .itemsets import Itemsets
 
@@ -24,7 +26,8 @@ def first_rows(keys: Sequence[Key], rows: Array, limit: int | None = None) -> Ar
             wanted -= len(ahead[-1])
             rows = rows[values == cut]
         rows = np.concatenate([*ahead, rows if limit else rows[:0]])
-    return rows[np.lexsort([key(rows) for key in reversed(keys)])[:limit]]
+    sort = partial(np.lexsort, [key(rows) for key in reversed(keys)])
+    return rows[(wait_for("Sorting", sort) if len(rows) > 200_000 else sort())[:limit]]
 
 
 def _alphabet(itemsets: Itemsets, labels: Labels) -> tuple[Array, Array]:

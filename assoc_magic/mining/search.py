@@ -16,6 +16,7 @@ class Search:
     target: str = "frequent"
     limit: int = 5_000_000
     threads: int = 1
+    min_len: int = 1  # shorter itemsets are still found: only advice at a limit heeds it
 
     def item_order(self, baskets: Baskets) -> Array:
         """The codes of the items that take part, most frequent first."""

@@ -1,8 +1,8 @@
 """Finding a support: one for the user who gave none, and one that fits where theirs did not."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
+from typing import Protocol
 
 import numpy as np
 
@@ -22,47 +22,63 @@ def noise_floor(n_baskets: int) -> int:
     return max(2, min(20, -(-n_baskets // 50)))
 
 
-def choose_support(
-    miner: Miner, search: Search, most: int, eligible: Callable[[Itemsets], Array] | None
-) -> int:
-    """The lowest count that leaves at most ``most`` itemsets of two or more items.
+class Narrowing(Protocol):
+    """Constraints that keep some itemsets out of every rule."""
 
-    Only the ``eligible`` ones count, if that is given. Where they are so rare that the others pass
-    the limit first, it is the lowest count that fits the limit.
-    """
-    limit = 4 * most + len(miner.baskets.labels)
-    limit = limit if eligible is None else max(limit, search.limit)
+    @property
+    def in_lhs(self) -> Array: ...
+    @property
+    def in_rhs(self) -> Array: ...
+    def eligible(self, itemsets: Itemsets) -> Array: ...
+
+
+def choose_support(miner: Miner, search: Search, most: int, narrowing: Narrowing | None) -> int:
+    """The lowest count that leaves at most ``most`` eligible itemsets of two or more items."""
+    limit = 4 * most + len(miner.baskets.labels)  # without narrowing, more means too many
+    limit = limit if narrowing is None else max(limit, search.limit)
+    search = replace(search, target="frequent")
     too_low = floor = noise_floor(len(miner.baskets)) - 1
-    high_enough = max(_pair_ceiling(miner, search), too_low) + 1
+    high_enough = max(_ceiling(miner, search, narrowing), too_low) + 1
+    count = high_enough - 1 if narrowing else max(high_enough // 4, too_low + 1)
     while high_enough - too_low > 1:
-        overshot = too_low > floor
-        count = (too_low + high_enough) // 2 if overshot else max(high_enough // 4, too_low + 1)
         try:
-            found = miner.find(replace(search, min_count=count, target="frequent", limit=limit))
+            found = miner.find(replace(search, min_count=count, limit=limit))
         except TooMany:
             too_low = count
-            continue
-        counts = found.counts[found.lengths > 1 if eligible is None else eligible(found)]
-        if len(counts) > most:
-            return int(np.partition(counts, -most - 1)[-most - 1]) + 1
-        high_enough = count
+        else:
+            counts = found.counts[narrowing.eligible(found) if narrowing else found.lengths > 1]
+            if len(counts) > most:
+                return int(np.partition(counts, -most - 1)[-most - 1]) + 1
+            high_enough = count
+        overshot = too_low > floor
+        count = (too_low + high_enough) // 2 if overshot else max(high_enough // 4, too_low + 1)
+    if narrowing and too_low > floor:
+        cause = f"which these constraints call for, there are more than {search.limit:,} itemsets"
+        raise refusal(miner, replace(search, min_count=too_low), TooMany(cause), keep_support=True)
     return high_enough
 
 
-def _pair_ceiling(miner: Miner, search: Search) -> int:
-    """No pair has a higher count than the second most frequent item."""
+def _ceiling(miner: Miner, search: Search, narrowing: Narrowing | None) -> int:
+    """No rule has a higher count than the second commonest item, or than either of its sides."""
     order = replace(search, min_count=1).item_order(miner.baskets)
-    return int(miner.baskets.item_counts[order[1]]) if len(order) > 1 else 0
+    counts = miner.baskets.item_counts[order]
+    sides = [narrowing.in_lhs[order], narrowing.in_rhs[order]] if narrowing else []
+    return int(min(some.max(initial=0) for some in [counts[1:], *(counts[side] for side in sides)]))
 
 
-def refusal(miner: Miner, search: Search, cause: TooMany) -> LimitError:
+def refusal(miner: Miner, search: Search, cause: TooMany, keep_support: bool = False) -> LimitError:
     """The error for a search that passed its limit, with a setting that was tried and fits."""
-    trial = replace(search, limit=min(search.limit, _TRIAL_ITEMSETS))
-    count, found = _fitting_support(Miner(miner.baskets), trial)
-    fix = f"--min-support {count} fits ({counted(len(found), 'itemset')})"
-    if not (found.lengths > 1).any() and (length := _fitting_length(Miner(miner.baskets), trial)):
-        fix = f"--max-len {length[0]} fits ({counted(length[1], 'itemset')})"
-    what = f"{search.target} itemsets" if mines_directly(miner.baskets, search) else "itemsets"
+    direct = mines_directly(miner.baskets, search)
+    trial = replace(search, limit=min(search.limit, _TRIAL_ITEMSETS // (3 if direct else 1)))
+    fix = _fitting_length(Miner(miner.baskets), search) if keep_support else None
+    if fix:
+        fix = f"At --min-support {search.min_count}, {fix}"
+    else:
+        count, found = _fitting_support(Miner(miner.baskets), trial)
+        if not (found.lengths > 1).any():
+            fix = _fitting_length(Miner(miner.baskets), search)
+        fix = fix or f"--min-support {count} fits ({counted(len(found), 'itemset')})"
+    what = f"{search.target} itemsets" if direct else "itemsets"
     problem = str(cause) or f"there are more than {search.limit:,} {what}"
     return LimitError(
         f"At a support of {counted(search.min_count, 'basket')}, {problem}. "
@@ -82,11 +98,14 @@ def _fitting_support(miner: Miner, search: Search) -> tuple[int, Itemsets]:
     return fits, found
 
 
-def _fitting_length(miner: Miner, search: Search) -> tuple[int, int] | None:
-    best = None
+def _fitting_length(miner: Miner, search: Search) -> str | None:
+    fix = None
     for length in range(1, min(search.max_len or 9, 9)):
+        limit = search.limit if length <= 2 else min(search.limit, _TRIAL_ITEMSETS)
         try:
-            best = length, len(miner.find(replace(search, max_len=length)))
+            size = len(miner.find(replace(search, max_len=length, limit=limit)))
         except TooMany:
             break
-    return best
+        condition = "Without --min-len, " if search.min_len > length else ""
+        fix = f"{condition}--max-len {length} fits ({counted(size, 'itemset')})"
+    return fix

@@ -26,6 +26,13 @@ if TYPE_CHECKING:
     from ..baskets import Baskets
 
 
+_STRAY_HINTS = {
+    **dict.fromkeys("–—−", "retype its dash as a plain hyphen, or two"),
+    "%": "write a percentage with no space, as in 50%",
+    "#": "put a space after the # of a comment",
+}
+
+
 class _Default(TraitType):  # type: ignore[type-arg, unused-ignore]
     """An option's default, which ``%config`` can set."""
 
@@ -106,6 +113,8 @@ def _check_source(algorithm: str, loose: list[Word], cell: str | None) -> None:
             f"To type baskets below the line, start the cell with %%{algorithm}."
         )
     if extra := loose[cell is None :]:
+        if hint := _STRAY_HINTS.get(extra[0].text[:1]):
+            raise AssocError(f"{extra[0].text} belongs to no flag: {hint}.")
         other_form = "" if cell is None else f", and use %{algorithm} for a file or a variable"
         raise AssocError(
             f"{quote(extra[0].text)} belongs to no flag: put quotes round a name with spaces, "

@@ -79,7 +79,7 @@ def complete(shell: Any, event: Any) -> list[str]:
         return [
             flag
             for flag, (option, value) in FLAGS.items()
-            if option.metavar or option.default is not value
+            if option.default is not value and (value or not option.metavar)
         ]
     before = event.text_until_cursor.removesuffix(event.symbol).split()
     option = FLAGS[before[-1]][0] if before and before[-1] in FLAGS else None

@@ -19,12 +19,11 @@ from .layouts import read_frame
 from .list_checks import check_for_a_table
 from .lists import holds_brackets, holds_separators
 from .padding import without_padding
-from .python_values import code_values, rows_of_lists
+from .python_values import BASKET_TYPES, Lists, code_values, rows_of_lists
 from .request import Request, listed
 from .rows import Rows
 from .words import are_flags, common_stem, role
 
-_BASKET_TYPES = {list, tuple, set, frozenset}
 _SHAPE = "give a list of baskets, each a list of items, such as [['tea', 'jam'], ['jam']]"
 
 
@@ -71,10 +70,11 @@ def _as_list(basket: Any) -> list[Any]:
 
 
 def _read_list(entries: list[Any], ids: Any, request: Request, how: str) -> LocalBaskets:
-    kinds = set(map(type, entries))
+    lists = Lists(entries)
+    kinds = lists.kinds
     if kinds == {np.ndarray}:
-        entries, kinds = drained(entries), {list}
-    if not kinds <= _BASKET_TYPES:
+        return _read_list(drained(entries), ids, request, how)
+    if not kinds <= BASKET_TYPES:
         if any(map(_is_record, entries)):
             return _read_records(entries, ids, request)
         if not any(map(is_basket, entries)):
@@ -86,7 +86,7 @@ def _read_list(entries: list[Any], ids: Any, request: Request, how: str) -> Loca
     if _hold_lists(entries):
         columns = [column_of_values(k, cells) for k, cells in enumerate(zip(*entries, strict=True))]
         return read_frame(Frame(columns, len(entries), named=False), request)
-    rows = rows_of_lists(entries)
+    rows = lists.rows()
     if request.wants_columns or request.options.header:
         return read_grid(rows, request, first=0)
     if request.options.sep and (rows.widths == 1).all():  # the rows of a one-column frame
@@ -241,7 +241,7 @@ def _lists_of_values(name: Any, values: Sequence[Any] | Array) -> tuple[Rows, Ar
     lists = list(values)
     present = np.ones(len(lists), bool)
     for row, value in enumerate(lists):
-        if type(value) in _BASKET_TYPES:
+        if type(value) in BASKET_TYPES:
             continue
         if is_basket(value):
             lists[row] = _as_list(value)

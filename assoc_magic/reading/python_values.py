@@ -4,6 +4,7 @@ import operator
 from array import array
 from collections.abc import Collection, Sequence
 from functools import reduce
+from io import BytesIO
 from typing import Any
 
 import numpy as np
@@ -15,8 +16,46 @@ from .cleaning import Recoding, clean_labels
 from .rows import Rows, batches, offsets_of, renumber, translate
 from .tokenizer import Dialect, tokenize
 
+BASKET_TYPES = {list, tuple, set, frozenset}
 _JOINED = Dialect(("\0",), quotes="", row_ends=b"\1")
 _FEW = 2000  # up to here a dict is as quick
+
+
+class Lists:
+    """What one visit learns of some lists: their types, their lengths and, if all is text, that.
+
+    They lie scattered in memory, and reaching them costs more than all else. So everything is
+    asked of one batch at a time, while it is in the processor's cache.
+    """
+
+    def __init__(self, lists: Sequence[Any]) -> None:
+        self.lists = lists
+        self.kinds: set[type] = set()
+        self._widths: list[int] = []
+        self._text: BytesIO | None = BytesIO()
+        for batch in batches(lists, 400):
+            checkpoint("Reading")
+            self.kinds.update(map(type, batch))
+            if self.kinds <= BASKET_TYPES:
+                self._widths += map(len, batch)
+                self._join(batch)
+
+    def _join(self, batch: Sequence[Any]) -> None:
+        try:
+            if self._text is not None:
+                self._text.write("\1".join([*map("\0".join, batch), ""]).encode())
+        except (TypeError, UnicodeEncodeError):  # not all text
+            self._text = None
+
+    def rows(self) -> Rows:
+        if not self.kinds <= BASKET_TYPES:
+            return Lists(list(map(list, self.lists))).rows()
+        widths = np.frombuffer(array("Q", self._widths), np.int64)
+        offsets = offsets_of(widths)
+        text = self._text.getvalue() if self._text and offsets[-1] > _FEW else None
+        coded = _code_text(text, widths) if text else None
+        values, codes = coded or code_values(reduce(operator.iadd, self.lists, []))
+        return Rows(values, offsets, codes)
 
 
 def rows_of_lists(lists: Sequence[Collection[Any]]) -> Rows:
@@ -24,13 +63,7 @@ def rows_of_lists(lists: Sequence[Collection[Any]]) -> Rows:
     >>> rows_of_lists([["tea", " jam"], [], ["jam", None]]).head(3)
     [['tea', 'jam'], [], ['jam', None]]
     """
-    widths = np.fromiter(map(len, lists), np.int64, len(lists))
-    offsets = offsets_of(widths)
-    coded = _code_text(lists, widths) if offsets[-1] > _FEW else None
-    if coded is None:
-        flat: list[Any] = reduce(operator.iadd, lists, [])
-        coded = code_values(flat)
-    return Rows(coded[0], offsets, coded[1])
+    return Lists(lists).rows()
 
 
 def code_values(values: list[Any]) -> Recoding:
@@ -38,17 +71,8 @@ def code_values(values: list[Any]) -> Recoding:
     return (_code_whole_numbers(values) if len(values) > _FEW else None) or _code_objects(values)
 
 
-def _code_text(lists: Sequence[Collection[Any]], widths: Array) -> Recoding | None:
-    pieces = []
-    try:
-        for batch in batches(lists, 5000):
-            checkpoint("Reading")
-            pieces.append("\1".join(map("\0".join, batch)).encode())
-    except (TypeError, UnicodeEncodeError):  # not all text
-        return None
-    data = b"\1".join(pieces)
-    del pieces
-    if np.count_nonzero(np.frombuffer(data, np.uint8) == 1) != len(lists) - 1:
+def _code_text(data: bytes, widths: Array) -> Recoding | None:
+    if np.count_nonzero(np.frombuffer(data, np.uint8) == 1) != len(widths):
         return None
     rows = tokenize(data, _JOINED)
     # An item may hold one of the joining characters, or be a basket's lone blank, and then the

@@ -3,22 +3,23 @@
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import LimitError, counted
-from ..mining.index import Index, find
 from ..mining.itemsets import Itemsets, TooMany
 from ..runtime.jobs import checkpoint, run_tasks, spans, thread_count
-from ..runtime.kernels import Array, Kernel, span
+from ..runtime.kernels import Array
 from .constraints import Constraints
 from .ruleset import Rules
 from .significance import might_be_significant, significant
-from .subrules import best_subrules
+from .splitting import Splits, split
+from .subrules import non_redundant
 
 _ITEMSETS_PER_TASK = 4_000
 _BATCH_RULES = 1 << 19
+# So many confident rules may be put to the further tests, or more in step with a raised limit.
+MAX_TESTED = 50_000_000
 
 
 def generate(frequent: Itemsets, n_baskets: int, constraints: Constraints) -> Rules:
@@ -26,9 +27,9 @@ def generate(frequent: Itemsets, n_baskets: int, constraints: Constraints) -> Ru
     generator = _Generator(frequent, n_baskets, constraints)
     try:
         return generator.all_rules()
-    except TooMany:
-        pass
-    raise generator.refusal()
+    except TooMany as error:
+        problem = str(error)
+    raise generator.refusal(problem)
 
 
 class _Generator:
@@ -47,19 +48,26 @@ class _Generator:
         if options.min_lift:  # lift is at most n_baskets over the left side's count
             most = min(math.floor(n_baskets / options.min_lift), n_baskets)
             self.ceilings = np.minimum(self.ceilings, most)
+        self.max_tested = max(MAX_TESTED, 10 * options.max_rules)
+        if not options.significant and not options.non_redundant:  # lift is far quicker to test
+            self.max_tested *= 20
         self.index = frequent.index
         self.steps = 10 * len(frequent.codes)
 
     def all_rules(self) -> Rules:
         sizes: list[int] = []
+        tested: list[int] = []
 
         def work(bounds: tuple[int, int]) -> list[Rules]:
             batches = []
             for batch in self.batches(self.wholes[slice(*bounds)]):
-                batches.append(batch)
-                sizes.append(len(batch))
+                batches.append(self._passing(batch))
+                sizes.append(len(batches[-1]))
+                tested.append(len(batch))
                 if sum(sizes) > self.options.max_rules:
-                    raise TooMany
+                    raise TooMany(f"There are more than {self.options.max_rules:,} rules")
+                if sum(tested) > self.max_tested:
+                    raise TooMany(f"There are more than {self.max_tested:,} rules to test")
             return batches
 
         threads = thread_count(self.options.threads)
@@ -68,17 +76,17 @@ class _Generator:
         batches = [batch for task in tasks for batch in task]
         left, right, whole = (
             np.concatenate([np.empty(0, np.int32), *(getattr(batch, side) for batch in batches)])
-            for side in _Splits._fields
+            for side in Splits._fields
         )
         return Rules(self.frequent, self.n_baskets, left, right, whole)
 
     def batches(self, wholes: Array) -> Iterator[Rules]:
-        """The rules of these itemsets, in order. No itemset's rules span two batches."""
+        """The confident rules of these itemsets, in order. No itemset's span two batches."""
         frequent, constraints = self.frequent, self.constraints
         room = min(64 * len(wholes), _BATCH_RULES)
         while len(wholes):
-            out = _Splits(*np.empty((3, room), np.int32))
-            done, size = _split.sized(self.steps)(
+            out = Splits(*np.empty((3, room), np.int32))
+            done, size = split.sized(self.steps)(
                 frequent.offsets,
                 frequent.codes,
                 frequent.counts,
@@ -94,41 +102,44 @@ class _Generator:
             self.steps += 20 * (size if done else room)
             room = room * 4 if not done or room < _BATCH_RULES else room
             wholes = wholes[done:]
-            yield self._tested(Rules(frequent, self.n_baskets, *(side[:size] for side in out)))
+            yield Rules(frequent, self.n_baskets, *(side[:size] for side in out))
             checkpoint()
 
-    def _tested(self, rules: Rules) -> Rules:
+    def _passing(self, rules: Rules) -> Rules:
         options = self.options
         if options.min_lift:
             rules = rules.take(rules.lifted(options.min_lift))
         if options.significant:
             rules = rules.take(significant(rules, self.constraints.n_items, options.significant))
         if options.non_redundant:
-            rules = rules.take(~best_subrules(self.frequent, rules.left, rules.right)[1])
+            rules = rules.take(non_redundant(self.frequent, rules.left, rules.right, rules.whole))
         return rules
 
-    def refusal(self) -> LimitError:
-        """Name the lowest support that fits or, if that leaves no rule, the greatest length."""
+    def refusal(self, problem: str) -> LimitError:
+        """Name a support that fits or, if that leaves no rule, a length."""
         negative_count, n_rules = self._overflow(-self.frequent.counts)
-        fix = f"--min-support {1 - negative_count}"
+        fix = f"--min-support {1 - negative_count} fits ({counted(n_rules, 'rule')})"
         if not n_rules:
             length, n_rules = self._overflow(self.frequent.lengths)
-            fix = f"--max-len {length - 1}"
+            if length > self.options.min_len:
+                fix = f"--max-len {length - 1} fits ({counted(n_rules, 'rule')})"
         return LimitError(
-            f"There are more than {self.options.max_rules:,} rules. {fix} fits "
-            f"({counted(n_rules, 'rule')}); or raise --min-confidence, fix a side with --rhs, "
+            f"{problem}. {fix}; or raise --min-confidence, fix a side with --rhs, "
             "or raise --max-rules."
         )
 
     def _overflow(self, key: Array) -> tuple[int, int]:
-        """Taking itemsets by rising key: the key that passes the limit, and the rules before it."""
-        keys, room = [], self.options.max_rules
+        """Taking itemsets by rising key: the key that passes a limit, and the rules before it."""
+        keys, room, tests_left = [], self.options.max_rules, self.max_tested // 10
         for batch in self.batches(self.wholes[np.argsort(key[self.wholes])]):
-            keys.append(key[batch.whole])
-            if len(batch) > room:
+            keys.append(key[self._passing(batch).whole])
+            if len(keys[-1]) > room:
+                passing = keys[-1][room]
                 break
-            room -= len(batch)
-        passing = keys[-1][room]
+            if (tests_left := tests_left - len(batch)) < 0:
+                passing = key[batch.whole[0]]
+                break
+            room -= len(keys[-1])
         return int(passing), sum(int((some < passing).sum()) for some in keys)
 
 
@@ -142,60 +153,3 @@ def _left_ceilings(counts: Array, n_baskets: int, min_confidence: Fraction) -> A
     distinct, which = np.unique(counts, return_inverse=True)
     ceilings = [min(count * tries // hits, n_baskets) for count in distinct.tolist()]
     return np.array(ceilings, np.int64)[which]
-
-
-class _Splits(NamedTuple):
-    left: Array
-    right: Array
-    whole: Array
-
-
-@Kernel
-def _split(
-    offsets: Array,
-    codes: Array,
-    counts: Array,
-    index: Index,
-    wholes: Array,
-    ceilings: Array,
-    in_lhs: Array,
-    in_rhs: Array,
-    max_rhs: int,
-    moved: Array,
-    out: _Splits,
-) -> tuple[int, int]:
-    """Move items to the right one by one. A move never raises confidence, so a failure is final.
-
-    Return the itemsets finished before ``out`` filled up, and their rules.
-    """
-    size = 0
-    for done in range(len(wholes)):
-        whole = wholes[done]
-        items = codes[span(offsets, whole)]
-        anchors = 0  # items still on the left that satisfy --lhs
-        for item in items:
-            anchors += in_lhs[item]
-        size_before = size
-        right_hash = n_moved = at = 0
-        while at < len(items) or n_moved:
-            if at == len(items):
-                n_moved -= 1
-                at = moved[n_moved]
-                right_hash ^= index.keys[items[at]]
-                anchors += in_lhs[items[at]]
-            elif in_rhs[items[at]] and anchors > in_lhs[items[at]]:
-                longer_hash = right_hash ^ index.keys[items[at]]
-                left = find(index, index.hashes[whole] ^ longer_hash)
-                if counts[left] <= ceilings[whole]:
-                    if size == len(out.whole):
-                        return done, size_before
-                    out.left[size], out.whole[size] = left, whole
-                    out.right[size] = find(index, longer_hash)
-                    size += 1
-                    if n_moved + 1 < max_rhs:
-                        moved[n_moved] = at
-                        n_moved += 1
-                        right_hash = longer_hash
-                        anchors -= in_lhs[items[at]]
-            at += 1
-    return len(wholes), size

@@ -14,11 +14,10 @@ from ..errors import AssocError, nearest
 from ..measures import measure_name
 from ..mining.ordering import with_items_in_order
 from ..runtime.jobs import run_tasks, spans, thread_count
-from ..runtime.kernels import Array, Kernel, popcount, span
+from ..runtime.kernels import WORD_BITS, Array, Kernel, popcount, span
 from .evaluation import shared_codes
 from .ruleset import Rules
 
-_WORD_BITS = 63
 _STEPS_PER_TASK = 10_000_000
 
 
@@ -60,6 +59,7 @@ def recommend(
     """For each basket, the items that it lacks from the rules whose left side it holds."""
     if top is not None and (not isinstance(top, int | np.integer) or top < 1):
         raise AssocError(f"top cannot be {top!r}: give a whole number from 1 up, or None for all.")
+    top = top and int(top)
     rows = _Runs(baskets.offsets, shared_codes(baskets, own)[baskets.codes])
     held = np.zeros(len(own.labels) + 1, bool)
     held[rows.codes] = True
@@ -72,7 +72,7 @@ def recommend(
     lefts, rights = (_Runs(side.offsets, side.codes) for side in sides)
     width = min(len(np.flatnonzero(np.bincount(rights.codes))), top or len(held))
     n_rows = len(baskets.weights)
-    steps = (n_rows // _WORD_BITS + 1) * (len(lefts.codes) + len(held)) + n_rows * width
+    steps = (n_rows // WORD_BITS + 1) * (len(lefts.codes) + len(held)) + n_rows * width
     kernel = _pick.sized(3 * steps)
 
     def work(bounds: tuple[int, int]) -> Array:
@@ -86,7 +86,7 @@ def recommend(
         row, place = np.nonzero(np.arange(width) < picks.size[:, None])
         return np.stack([first + row, place, picks.item[row, place], picks.rule[row, place]])
 
-    tasks = spans(n_rows, min(steps // _STEPS_PER_TASK, n_rows // _WORD_BITS))
+    tasks = spans(n_rows, min(steps // _STEPS_PER_TASK, n_rows // WORD_BITS))
     row, place, item, rule = np.hstack(run_tasks("Recommending", tasks, work, thread_count()))
     return Recommendations(row, place, item, rules.take(rule))
 
@@ -95,11 +95,11 @@ def recommend(
 def _pick(
     rows: _Runs, first: int, lefts: _Runs, rights: _Runs, holds: Array, offered: Array, out: _Picks
 ) -> None:
-    for block in range(0, len(out.size), _WORD_BITS):
+    for block in range(0, len(out.size), WORD_BITS):
         for item in range(len(holds)):
             holds[item] = offered[item] = 0
         wanting = 0
-        for bit in range(min(_WORD_BITS, len(out.size) - block)):
+        for bit in range(min(WORD_BITS, len(out.size) - block)):
             wanting |= 1 << bit
             for code in rows.codes[span(rows.offsets, first + block + bit)]:
                 holds[code] |= 1 << bit  # an unknown item, -1, lands in the spare last word

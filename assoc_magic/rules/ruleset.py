@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from operator import mul
 from typing import Self
 
@@ -40,9 +40,12 @@ class Rules:
             self.itemsets.counts.take(numbers).astype(float)
             for numbers in (self.whole, self.left, self.right)
         )
-        itemsets, left, right = self.itemsets, self.left, self.right
         return Counts(
-            float(self.n_baskets), ab, a, b, lambda: best_subrules(itemsets, left, right)[0]
+            float(self.n_baskets),
+            ab,
+            a,
+            b,
+            partial(best_subrules, self.itemsets, self.left, self.right),
         )
 
     def measure(self, name: str) -> Array:

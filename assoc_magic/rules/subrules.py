@@ -7,7 +7,7 @@ import numpy as np
 from ..mining.index import Index, find
 from ..mining.itemsets import Itemsets
 from ..runtime.jobs import checkpoint
-from ..runtime.kernels import Array, Kernel, helper
+from ..runtime.kernels import Array, Kernel, helper, span
 
 
 class _Memo(NamedTuple):
@@ -23,6 +23,16 @@ class _Stack(NamedTuple):
     position: Array
     hits: Array  # the best among the subrules seen so far
     tries: Array
+
+
+def non_redundant(itemsets: Itemsets, left: Array, right: Array, whole: Array) -> Array:
+    """The numbers of the rules that are more confident than all their subrules."""
+    arrays = itemsets.offsets, itemsets.codes, itemsets.counts, itemsets.index
+    beats_nearest = np.empty(len(left), bool)
+    _beats_nearest.sized(30 * len(left))(*arrays, left, whole, beats_nearest)
+    rows = np.flatnonzero(beats_nearest)  # usually few, so the full comparison is quick
+    kept: Array = rows[~best_subrules(itemsets, left[rows], right[rows])[1]]
+    return kept
 
 
 def best_subrules(itemsets: Itemsets, left: Array, right: Array) -> tuple[Array, Array]:
@@ -63,6 +73,28 @@ def _exceeds(hits: int, tries: int, other_hits: int, other_tries: int) -> bool:
             return whole > other_whole or (whole == other_whole and hits > 0)
         hits, tries, other_hits, other_tries = other_tries, other_hits, tries, hits
     return hits * other_tries > other_hits * tries
+
+
+@Kernel
+def _beats_nearest(
+    offsets: Array,
+    codes: Array,
+    counts: Array,
+    index: Index,
+    lefts: Array,
+    wholes: Array,
+    out: Array,
+) -> None:
+    """Compare each rule with those that lack just one item of its left side."""
+    for rule in range(len(out)):
+        left, whole = lefts[rule], wholes[rule]
+        out[rule] = True
+        for code in codes[span(offsets, left)]:
+            smaller = find(index, index.hashes[left] ^ index.keys[code])
+            hits = counts[find(index, index.hashes[whole] ^ index.keys[code])]
+            if smaller >= 0 and not _exceeds(counts[whole], counts[left], hits, counts[smaller]):
+                out[rule] = False
+                break
 
 
 @Kernel

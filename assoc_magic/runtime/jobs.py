@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, TypeVar
 
 from .progress import Progress, default_progress
@@ -40,7 +41,12 @@ class _Job:
 
 _job: ContextVar[_Job | None] = ContextVar("job", default=None)
 _siblings_failed: ContextVar[threading.Event | None] = ContextVar("siblings_failed", default=None)
-_pool = ThreadPoolExecutor(max_workers=256, thread_name_prefix="assoc-pool")
+
+
+@cache
+def _pool(process: int) -> ThreadPoolExecutor:
+    """One for each process, since a forked child inherits no threads."""
+    return ThreadPoolExecutor(max_workers=256, thread_name_prefix="assoc-pool")
 
 
 def thread_count(wanted: int | None = None) -> int:
@@ -98,7 +104,7 @@ def checkpoint(label: str | None = None, done: float | None = None) -> None:
 @job()
 def wait_for(label: str, call: Callable[[], R]) -> R:
     """Make a long, uninterruptible call on another thread, so that this one stays responsive."""
-    future = _pool.submit(call)
+    future = _pool(os.getpid()).submit(call)
     while not wait([future], _REFRESH_SECONDS).done:
         checkpoint(label)
     return future.result()
@@ -122,7 +128,10 @@ def run_tasks(label: str, tasks: Sequence[T], work: Callable[[T], R], threads: i
             errors.insert(0 if isinstance(error, KeyboardInterrupt) else len(errors), error)
             failed.set()
 
-    others = [_pool.submit(copy_context().run, serve) for _ in range(min(threads, len(tasks)) - 1)]
+    others = [
+        _pool(os.getpid()).submit(copy_context().run, serve)
+        for _ in range(min(threads, len(tasks)) - 1)
+    ]
     try:
         copy_context().run(serve)
         running = [future for future in others if not future.cancel()]

@@ -25,12 +25,13 @@ Array = NDArray[Any]
 P = ParamSpec("P")
 R = TypeVar("R")
 
-# Python takes about a second for this many elementary steps, and a compile takes several.
-_COLD_STEPS = 3_000_000
-# Once large data has needed one kernel compiled, only a typed cell's worth stays with Python.
-_WARM_STEPS = 30_000
-# Once Python has spent this long in a kernel, a build on disk is worth loading.
-_PATIENCE_SECONDS = 0.05
+# Python takes about as long for this many elementary steps as Numba does to compile a kernel.
+_COMPILE_STEPS = 20_000_000
+# With large data in hand a compile will pay for itself, so only trifles stay with Python.
+_COMPILE_STEPS_FOR_LARGE_DATA = 30_000
+# A build on disk is worth importing Numba for from this many steps, or seconds already spent.
+_LOAD_STEPS = 1_000_000
+_LOAD_SECONDS = 0.05
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _helpers: dict[Any, bool] = {}  # whether Numba has been told of each
@@ -47,6 +48,9 @@ def helper(function: Callable[P, R]) -> Callable[P, R]:
 def span(offsets: Array, run: int) -> slice:
     """Where a run lies in a flat array. (A helper cannot return a view of the array itself.)"""
     return slice(offsets[run], offsets[run + 1])
+
+
+WORD_BITS = 63  # in a bitset's word: the sign bit stays clear
 
 
 def popcount(word: int) -> int:
@@ -68,6 +72,7 @@ def resized(array: Array, size: int) -> Array:
 class Kernel(Generic[P, R]):
     """A decorated function. ``kernel.sized(steps)(*args)`` calls it."""
 
+    data_is_large = False  # of the latest analysis. It affects speed, never results
     _any_loaded = False
 
     def __init__(self, function: Callable[P, R]) -> None:
@@ -77,9 +82,12 @@ class Kernel(Generic[P, R]):
 
     def sized(self, steps: float) -> Callable[P, R]:
         """The form of the kernel that suits a job of about this many elementary steps."""
-        if self.loaded or steps > (_WARM_STEPS if Kernel._any_loaded else _COLD_STEPS):
+        most = _COMPILE_STEPS_FOR_LARGE_DATA if Kernel.data_is_large else _COMPILE_STEPS
+        if self.loaded or steps > most:
             return self.compiled
-        worth_loading = Kernel._any_loaded or self._seconds_interpreted > _PATIENCE_SECONDS
+        worth_loading = (
+            Kernel._any_loaded or steps > _LOAD_STEPS or self._seconds_interpreted > _LOAD_SECONDS
+        )
         return self.compiled if worth_loading and self._on_disk else self.interpreted
 
     def interpreted(self, *args: P.args, **kwargs: P.kwargs) -> R:

@@ -13,6 +13,7 @@ import numpy as np
 
 from ..errors import AssocError
 from ..runtime.jobs import checkpoint, job
+from ..runtime.kernels import Kernel
 from ..runtime.kernels import Array
 
 if TYPE_CHECKING:
@@ -73,6 +74,7 @@ def on_executors(
     """The frame of what a task yields for each partition."""
 
     def quietly(batches: Iterator["pa.RecordBatch"]) -> Iterator["pa.RecordBatch"]:
+        Kernel.data_is_large = True  # no analysis runs here to say so
         with job(quiet_seconds=inf):
             yield from task(batches)
 

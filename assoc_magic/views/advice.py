@@ -1,7 +1,6 @@
 """What to try next, when a result is empty or lopsided."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from fractions import Fraction
 from typing import Any
 
@@ -10,6 +9,7 @@ from ..errors import LimitError, counted
 from ..exact import percent
 from ..magic_line import flags
 from ..rules.selection import commonest_right_item
+from ..runtime.kernels import Kernel
 
 # Looser settings are tried under these limits, so that advice stays quick.
 _TRIAL_LIMIT = 200_000
@@ -23,7 +23,11 @@ def advice(analysis: Analysis) -> list[str]:
     except LimitError as error:
         return [f"The rules are not shown. {error}"]
     if not len(rules):
-        return [_way_to_rules(analysis)]
+        meant_share = (
+            analysis.n_baskets < analysis.min_count <= 100 and analysis.options.min_support
+        )
+        hint = f" For a share, write -s {analysis.min_count}%." if meant_share else ""
+        return [_way_to_rules(analysis) + hint]
     item, n_sides = commonest_right_item(rules)
     if len(rules) <= 10 or 2 * n_sides <= len(rules) or analysis.options.rhs:
         return []
@@ -49,7 +53,7 @@ def _way_to_rules(analysis: Analysis) -> str:
         return f"No rule meets these settings, nor any lower thresholds tried. Loosen {filters}."
     if len(analysis.baskets.size_counts) <= 2:
         return "No basket holds two items, so there are no rules. Check how the data was read."
-    return "No rule meets these settings. Try a much lower support, with --max-len 2."
+    return "No rule meets these settings. Try a lower support, with --max-len 2."
 
 
 def _lower_confidences(analysis: Analysis) -> list[Fraction]:
@@ -65,14 +69,26 @@ def _lower_supports(analysis: Analysis) -> Iterator[int]:
 
 
 def _first_fruitful(analysis: Analysis, ladder: Iterable[dict[str, Any]]) -> str | None:
+    """The first change that gives rules: with a cap on length, once it would give too many."""
+    options = analysis.options
+    room = _TRIAL_LIMIT if Kernel.data_is_large else _TRIAL_LIMIT // 20
     trial: dict[str, Any] = {
         "min_support": analysis.min_count,
         "target": "frequent",
-        "max_itemsets": min(analysis.options.max_itemsets, len(analysis.frequent) + _TRIAL_LIMIT),
-        "max_rules": min(analysis.options.max_rules, 10 * _TRIAL_LIMIT),
+        "max_itemsets": min(options.max_itemsets, len(analysis.frequent) + room),
+        "max_rules": min(options.max_rules, 10 * room),
     }
-    with suppress(LimitError):
-        for change in ladder:
-            if n_rules := len(analysis.refined(**trial | change).rules):
-                return f"{flags(change)} gives {counted(n_rules, 'rule')}"
+    shortest = {"max_len": max(options.min_len, 2)}
+    caps: list[dict[str, Any]] = [{}, shortest] if options.max_len != 1 else [{}]
+    for change in ladder:
+        while caps:
+            try:
+                n_rules = len(analysis.refined(**trial | change | caps[0]).rules)
+                break
+            except LimitError:
+                caps.pop(0)
+        else:
+            return None
+        if n_rules:
+            return f"{flags(change | caps[0])} gives {counted(n_rules, 'rule')}"
     return None

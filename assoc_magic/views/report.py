@@ -16,8 +16,6 @@ from .advice import advice
 from .markup import Html, html_table, page, printable, tag, text_table
 from .tables import HEADLINE_MEASURES, WEAK_LEGEND, Table, itemset_rows, rule_rows
 
-__all__ = ["advice", "display_report", "report_html", "report_text"]
-
 _ROWS = 10
 _SHOWN_WHOLE = 30  # a hand calculation fits
 

@@ -5,6 +5,7 @@ import pytest
 
 import assoc_magic as am
 from assoc_magic.mining import apriori
+from assoc_magic.rules import generation
 
 both_algorithms = pytest.mark.parametrize("mine", [am.fpgrowth, am.apriori])
 RANDOM = [np.flatnonzero(row).tolist() for row in np.random.default_rng(1).random((60, 12)) < 0.6]
@@ -86,3 +87,29 @@ def test_limits_stop_a_search_of_real_dense_data(mine, data_folder):
         mine(chess, "1%")
     setting, size = advised(error)
     assert mine(chess, **setting).n_itemsets == size
+
+
+def test_a_filter_that_rejects_endless_rules_is_refused(monkeypatch):
+    monkeypatch.setattr(generation, "MAX_TESTED", 0)
+    monkeypatch.setattr(generation, "_BATCH_RULES", 100)
+    options = {"non_redundant": True, "max_rules": 3000, "min_len": 11}
+    result = am.fpgrowth([list(range(13))] * 2 + [[0, 1]], 2, **options)
+    with pytest.raises(am.LimitError, match="more than 30,000 rules to test") as error:
+        _ = result.n_rules
+    setting, size = advised(error)
+    assert result.refine(**setting).n_rules == size
+
+
+def test_advice_never_contradicts_min_len():
+    with pytest.raises(am.LimitError, match="Without --min-len, --max-len 2 fits"):
+        am.fpgrowth([list(range(8))] * 2, 2, min_len=5, max_itemsets=50)
+    with pytest.raises(am.LimitError, match="--min-support 3 fits"):
+        _ = am.fpgrowth([list("abcd")] * 2, 2, min_len=3, max_rules=5).n_rules
+
+
+@both_algorithms
+def test_a_chosen_support_is_not_raised_silently_to_fit_the_limit(mine):
+    rows = [list(range(14))] * 30 + [["rare", 0]] * 5
+    with pytest.raises(am.LimitError, match=r"At --min-support 5, --max-len \d fits"):
+        mine(rows, rhs="rare", max_itemsets=5000)
+    assert mine(rows, rhs="rare").min_count == 2

@@ -36,6 +36,7 @@ def test_values_arrive_intact(typed, value):
 
 
 def test_spellings():
+    assert parsed("-s2 --no-significant") == {"min_support": "2", "significant": False}
     assert parsed("--minSup 3 --minConfidence=.5 --max_len 2 --no-plot --significant") == {
         "min_support": "3",
         "min_confidence": ".5",

@@ -62,7 +62,7 @@ def test_panel_and_explain(shell):
 
 def test_a_body_is_neither_run_nor_expanded(shell):
     shell.user_ns["x"] = "expanded"
-    result = value(shell, '%%fpgrowth -s 1 --rhs "$5 off"\n$x, {x}y, $5 off, it\'s;\n')
+    result = value(shell, '%%fpgrowth -s 1 --rhs "$5 off"\n$x, {x}y, $5 off, it\'s\n')
     assert {"$x", "{x}y", "$5 off"} < set(result.baskets.items)
 
 
@@ -77,6 +77,8 @@ def test_a_body_is_neither_run_nor_expanded(shell):
         (r"%fpgrowth C:\new\t.csv", r"C:\new\t.csv"),
         ("%fpgrowth rows -c 70", "write 70%"),
         ("%fpgrowth rows -s -1", "--min-support cannot be '-1'"),
+        ("%fpgrowth rows –s 2", "plain hyphen"),
+        ("%fpgrowth rows -s 50 %", "no space"),
         ("%fpgrowth rows -s", "-s needs a value"),
         ("%fpgrowth rows --rhs tea cup", "cup belongs to no flag"),
         ("%fpgrowth rows --order a,b", "add --explain"),

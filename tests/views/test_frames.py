@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 
 import assoc_magic as am
@@ -44,3 +46,9 @@ def test_editing_a_frame_leaves_the_result_alone():
     result.rules.loc[:, "count"] = 0
     assert result.refine(min_support=3).itemsets["count"].tolist() == [3] * 4
     assert result.refine(min_support=3).rules["count"].tolist() == [3] * 2
+
+
+def test_a_used_result_can_be_pickled():
+    result = am.fpgrowth(ROWS, 2, 0.7, measures="improvement")
+    assert "5 rules" in repr(result)
+    assert pickle.loads(pickle.dumps(result)).rules.equals(result.rules)

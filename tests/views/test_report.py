@@ -65,3 +65,8 @@ def test_past_the_rule_limit_the_itemsets_are_still_shown():
         assert "more than 100 rules" in text
         assert "63 itemsets" in text
         assert "a, b" in text
+
+
+def test_advice_caps_the_length_where_a_lower_support_would_explode():
+    assert "-s 2 --max-len 2 gives" in repr(am.fpgrowth([list(range(40))] * 2))
+    assert "For a share, write -s 50%" in repr(am.fpgrowth([["tea", "jam"]] * 5, 50))

@@ -1,6 +1,5 @@
 """The widgets that change a panel's settings."""
 
-import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
@@ -8,7 +7,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from ...analysis import Analysis
-from ...exact import percent, spell
+from ...exact import percent, spell, support_count
 from ...options import ALGORITHMS, OPTIONS, TARGETS, MiningOptions
 from .item_search import ItemSearch
 from .parts import box, label, on_change
@@ -105,7 +104,7 @@ def support_control(analysis: Analysis, change: Change) -> Threshold:
     n_baskets = analysis.n_baskets
 
     def position(support: int | Fraction) -> int:
-        return support if isinstance(support, int) else max(math.ceil(support * n_baskets), 1)
+        return support_count(support, n_baskets)
 
     def reading(support: int | Fraction) -> tuple[str, str]:
         count = position(support)

@@ -7,12 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ...analysis import ALGORITHM_NAMES, Analysis
+from ...analysis import Analysis
 from ...baskets import LocalBaskets
 from ...errors import AssocError, LimitError, counted
 from ...exact import percent
 from ...mining.itemsets import Itemsets
 from ...mining.tree_trace import FpTree
+from ...options import ALGORITHMS
 from ...runtime.kernels import Array
 from .document import Block, Heading, Kept, Out, Table, Text, left_out
 from .notation import Notation
@@ -111,7 +112,7 @@ class Lesson:
         return sorted(filter(self.rank.__contains__, codes), key=self.rank.__getitem__)
 
     def introduction(self) -> list[Block]:
-        title = f"{ALGORITHM_NAMES[self.algorithm]}, step by step"
+        title = f"{ALGORITHMS[self.algorithm]}, step by step"
         return [Heading(title, "am-title"), Text(self.analysis.describe(), "am-muted")]
 
     def first_scan(self) -> Iterator[Block]:

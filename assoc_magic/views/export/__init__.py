@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ...analysis import Analysis
-from ...errors import AssocError
+from ...errors import AssocError, LimitError
 from . import documents, spreadsheets
 from .sheets import Sheet, sheet
 
@@ -33,10 +33,15 @@ def export(analysis: Analysis, path: str | os.PathLike[str], what: str | None = 
     if what not in (None, *_BOTH):
         raise AssocError(f'what is "rules" or "itemsets", not {what!r}.')
     write, tables = _FORMATS[target.suffix.lower()]
-    sheets = [sheet(analysis, name) for name in ([what] if what else tables)]
+    try:
+        sheets = [sheet(analysis, name) for name in ([what] if what else tables)]
+    except LimitError as error:
+        raise LimitError(f'{error} export(path, "itemsets") needs no rules.') from None
     target = target.resolve()
     try:
-        with TemporaryDirectory(dir=target.parent, prefix=".export-") as folder:
+        with TemporaryDirectory(
+            dir=target.parent, prefix=".export-", ignore_cleanup_errors=True
+        ) as folder:
             draft = Path(folder, target.name)
             write(draft, sheets)
             if target.is_file():

@@ -39,10 +39,14 @@ def write_excel(path: Path, sheets: list[Sheet]) -> None:
         raise AssocError("Writing Excel files needs a library: pip install xlsxwriter") from None
 
     options = {"constant_memory": True, "use_zip64": True, "tmpdir": str(path.parent)}
-    with xlsxwriter.Workbook(path, options) as book:
-        for sheet in sheets:
-            _fill_worksheets(book, sheet)
-        book.add_worksheet("about").write_string(0, 0, sheets[0].analysis.describe())
+    book = xlsxwriter.Workbook(path, options)  # as a context, it would zip up a failed export too
+    for sheet in sheets:
+        _fill_worksheets(book, sheet)
+    book.add_worksheet("about").write_string(0, 0, sheets[0].analysis.describe())
+    try:
+        book.close()
+    except xlsxwriter.exceptions.FileCreateError as error:
+        raise error.args[0] from None
 
 
 def _fill_worksheets(book: Any, sheet: Sheet) -> None:
