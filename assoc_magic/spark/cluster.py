@@ -13,8 +13,7 @@ import numpy as np
 
 from ..errors import AssocError
 from ..runtime.jobs import checkpoint, job
-from ..runtime.kernels import Kernel
-from ..runtime.kernels import Array
+from ..runtime.kernels import Array, Kernel
 
 if TYPE_CHECKING:
     import pyarrow as pa
