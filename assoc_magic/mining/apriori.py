@@ -39,7 +39,7 @@ def apriori(scanner: Scanner, order: Array, item_counts: Array, search: Search) 
     levels = []
     room = search.limit
     while True:
-        levels.append((order[rows], counts))
+        levels.append((order.take(rows), counts))
         if (room := room - len(rows)) < 0:
             raise TooMany
         if len(rows) < 2 or len(levels) == search.max_len:

@@ -28,11 +28,8 @@ class Level:
     def __init__(self, rows: Array) -> None:
         self.rows = np.require(rows, np.uint32, ["C", "W"])
         size, length = rows.shape
-        starts_group = np.ones(size + 1, bool)
-        starts_group[1:-1] = (rows[1:, :-1] != rows[:-1, :-1]).any(axis=1)
-        bounds = np.flatnonzero(starts_group)
-        self.group_end = np.repeat(bounds[1:], np.diff(bounds))
-        self.joins_before = np.concatenate([[0], np.cumsum(self.group_end - np.arange(size) - 1)])
+        self.group_end, self.joins_before = np.empty(size, np.int64), np.zeros(size + 1, np.int64)
+        _find_groups.sized(self.rows.size)(self.rows, self.group_end, self.joins_before)
         self.n_joins = int(self.joins_before[-1])
         self._steps = 3 * self.n_joins * length
 
@@ -57,7 +54,32 @@ class Level:
 
     def joined(self, left: Array, right: Array) -> Array:
         """Some candidates, as rows for the next level."""
-        return np.column_stack([self.rows.take(left, axis=0), self.rows[:, -1].take(right)])
+        out = np.empty((len(left), self.rows.shape[1] + 1), np.uint32)
+        left, right = (np.require(side, np.uint32, ["C", "W"]) for side in (left, right))
+        _write_joined.sized(out.size)(self.rows, left, right, out)
+        return out
+
+
+@Kernel
+def _find_groups(rows: Array, group_end: Array, joins_before: Array) -> None:
+    """Rows that differ only in their last item form a group, and each joins those after it."""
+    size, length = rows.shape
+    for row in range(size - 1, -1, -1):
+        differs = row == size - 1
+        for column in range(0 if differs else length - 1):
+            differs |= rows[row, column] != rows[row + 1, column]
+        group_end[row] = row + 1 if differs else group_end[row + 1]
+    for row in range(size):
+        joins_before[row + 1] = joins_before[row] + group_end[row] - row - 1
+
+
+@Kernel
+def _write_joined(rows: Array, left: Array, right: Array, out: Array) -> None:
+    length = rows.shape[1]
+    for candidate in range(len(left)):
+        for column in range(length):
+            out[candidate, column] = rows[left[candidate], column]
+        out[candidate, length] = rows[right[candidate], length - 1]
 
 
 @Kernel

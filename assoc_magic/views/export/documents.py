@@ -1,12 +1,14 @@
 """JSON, GraphML and HTML."""
 
 import json
-import math
 import re
 from html import escape
 from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape as escape_xml
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from ...labels import Labels
 from ..frames import SET_COLUMNS
@@ -24,61 +26,79 @@ def write_json(path: Path, sheets: list[Sheet]) -> None:
         "min_count": analysis.min_count,
         "min_confidence": float(analysis.options.min_confidence),
     }
-    encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False).encode
+    items = Labels([json.dumps(i, ensure_ascii=False) for i in analysis.labels.arrow.to_pylist()])
     with path.open("w", encoding="utf-8") as file:
-        file.write(encode(about).removesuffix("}"))
+        file.write(json.dumps(about).removesuffix("}"))
         for sheet in sheets:
             file.write(f',\n"{sheet.name}": [')
-            separator = "\n"
-            for batch in sheet.batches():
-                for row in batch.to_pylist():
-                    file.write(separator + encode({k: _finite(v) for k, v in row.items()}))
-                    separator = ",\n"
+            for position, batch in enumerate(sheet.batches(items)):
+                fields = [_glued(f'"{name}": ', _json(batch[name])) for name in batch.column_names]
+                rows = _glued("\n{", pc.binary_join_element_wise(*fields, ", "), "}")
+                file.write("," * bool(position) + ",".join(rows.to_pylist()))
             file.write("\n]")
         file.write("}\n")
 
 
-def _finite(value: Any) -> Any:
-    """JSON has no word for infinity or NaN."""
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+def _glued(*parts: Any) -> Any:
+    """Columns of text and fixed pieces, joined row by row."""
+    return pc.binary_join_element_wise(*parts, "")
+
+
+def _json(column: Any) -> Any:
+    if pa.types.is_list(column.type):
+        return _glued("[", pc.binary_join(column, ", "), "]")
+    return pc.if_else(pc.is_finite(column), column.cast(pa.string()), "null")  # JSON has no inf
 
 
 def write_graphml(path: Path, sheets: list[Sheet]) -> None:
     """A node for each item and row. Edges run from left sides to rules, and on to right sides."""
     sheet = sheets[0]
     names = sheet.analysis.labels.names
-    codes = Labels(range(len(names)))
     numeric = [name for name in next(sheet.batches()).column_names if name not in SET_COLUMNS]
+    keys = {"label": ("label", "string"), "kind": ("kind", "string")}
+    keys |= {f"m{k}": (name, "double") for k, name in enumerate(numeric)}
     kind = sheet.name.removesuffix("s")
-    written: set[int] = set()
+    used: set[int] = set()
     with path.open("w", encoding="utf-8") as file:
         file.write('<?xml version="1.0" encoding="UTF-8"?>\n')
         file.write('<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
-        keys = {"label": ("label", "string"), "kind": ("kind", "string")}
-        keys |= {f"m{k}": (name, "double") for k, name in enumerate(numeric)}
-        for key, (name, value_type) in keys.items():
-            file.write(
-                f'<key id="{key}" for="node" attr.name="{name}" attr.type="{value_type}"/>\n'
-            )
+        for key, (name, type_) in keys.items():
+            file.write(f'<key id="{key}" for="node" attr.name="{name}" attr.type="{type_}"/>\n')
         file.write('<graph edgedefault="directed">\n')
-        rows = (row for batch in sheet.batches(codes) for row in batch.to_pylist())
-        for place, row in enumerate(rows, 1):
-            node = f"{kind}{place}"
-            values = {f"m{k}": json.dumps(row[name]) for k, name in enumerate(numeric)}
-            file.write(_node(node, label=f"{kind} {place}", kind=kind, **values))
-            for side in SET_COLUMNS:
-                for code in row.get(side, ()):
-                    if code not in written:
-                        written.add(code)
-                        file.write(_node(f"item{code}", label=_xml_text(names[code]), kind="item"))
-                    ends = (node, f"item{code}") if side == "consequents" else (f"item{code}", node)
-                    file.write('<edge source="{}" target="{}"/>\n'.format(*ends))
+        done = 0
+        for batch in sheet.batches(Labels(range(len(names)))):
+            places = pa.array(range(done + 1, done + 1 + len(batch)), pa.int64()).cast(pa.string())
+            done += len(batch)
+            values = {f"m{k}": _double(batch[name]) for k, name in enumerate(numeric)}
+            ids = _glued(kind, places)
+            file.writelines(_nodes(ids, label=_glued(f"{kind} ", places), kind=kind, **values))
+            for side in (name for name in SET_COLUMNS if name in batch.column_names):
+                codes = pc.list_flatten(batch[side])
+                new = sorted(set(pc.unique(codes).to_pylist()) - used)
+                used.update(new)
+                labels = pa.array([_xml_text(names[code]) for code in new], pa.string())
+                new_ids = pa.array([f"item{code}" for code in new], pa.string())
+                file.writelines(_nodes(new_ids, label=labels, kind="item"))
+                items = _glued("item", codes.cast(pa.string()))
+                rows = ids.take(pc.list_parent_indices(batch[side]))
+                source, target = (rows, items) if side == "consequents" else (items, rows)
+                edges = _glued('<edge source="', source, '" target="', target, '"/>\n')
+                file.writelines(edges.to_pylist())
         file.write("</graph>\n</graphml>\n")
 
 
-def _node(node: str, **data: str) -> str:
-    fields = "".join(f'<data key="{key}">{value}</data>' for key, value in data.items())
-    return f'<node id="{node}">{fields}</node>\n'
+def _double(column: Any) -> Any:
+    """Numbers as Java spells them, which GraphML follows."""
+    text = pc.replace_substring(column.cast(pa.string()), "inf", "Infinity")
+    return pc.replace_substring(text, "nan", "NaN")
+
+
+def _nodes(ids: Any, **data: Any) -> list[str]:
+    fields = (
+        part for key, value in data.items() for part in (f'<data key="{key}">', value, "</data>")
+    )
+    lines: list[str] = _glued('<node id="', ids, '">', *fields, "</node>\n").to_pylist()
+    return lines
 
 
 def _xml_text(text: str) -> str:
