@@ -11,7 +11,7 @@ each_tutorial = pytest.mark.parametrize("path", REFRESH["TUTORIALS"], ids=lambda
 # What the prose says in words, or of one row in particular, as patterns in the outputs.
 CLAIMS = {
     "01": [r"scone +jam +3 +30% +75% +1.88", r"cake +coffee +3 +30% +75% +▽ 0.938", r"jam +4 +40%"],
-    "02": [r"2 +6 +0 +6 +4\n +3 +1 +0 +1 +1", "5 rules", r"\{bread,jam,soup\}.*pruned"],
+    "02": [r"2 +6 +0 +6 +4\n +3 +1 +0 +1 +1", "5 rules", r"\{bread, jam, soup\}.*pruned"],
     "03": ["18 itemsets", r"\('z', 'x', 'y', 's'\): 2", "啤酒 +尿布"],
     "04": ["231 of 269 hold", "FLUID MILK WHITE ONLY is on the right", r"HOT DOG BUNS.* 0.27"],
     "05": [
