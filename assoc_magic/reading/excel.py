@@ -34,11 +34,25 @@ def read_excel(data: bytes, suffix: str, request: Request) -> LocalBaskets:
     for (top, left), (bottom, _) in merged or ():
         for row in cells[top + 1 : bottom + 1]:  # an order number merged down beside its lines
             row[left : left + 1] = cells[top][left : left + 1]
+    _check_for_numbered_columns(cells, request)
     rows = rows_of_lists([list(map(_as_text, row)) for row in cells])
     rows = replace(rows, place=lambda row: f"row {row + 1:,} of {sheet.name}")
     if (lines := whole_lines(rows.without_blank_rows(), request)) is not None:
         return read_text(lines, request)
     return read_grid(rows, request, item_sep=request.options.sep)
+
+
+def _check_for_numbered_columns(cells: list[list[Any]], request: Request) -> None:
+    """Over numbers, the 0, 1, 2 that pandas writes cannot be told from a basket."""
+    if request.options.header is not None or len(cells) < 2 or len(cells[0]) < 2:
+        return
+    numbers_below = all(cell == "" or type(cell) in (int, float) for cell in cells[1])
+    if numbers_below and cells[0] == list(range(len(cells[0]))):
+        raise request.ambiguous(
+            "The first row counts up from 0.",
+            ("it numbers the columns", {"layout": "baskets", "header": True}),
+            ("it is a basket", {"layout": "baskets", "header": False}),
+        )
 
 
 def _chosen_sheet(book: Any, suffix: str, request: Request) -> Any:

@@ -146,7 +146,7 @@ def _read_mapping(source: Mapping[Any, Any], request: Request, how: str) -> Loca
         return read_collection(nested[0], request, how)
     if even and (nested or request.wants_columns or _are_columns(keys, sequences, request)):
         return _read_columns(source, request)
-    if all(isinstance(value, Mapping) for value in values) and _are_columns_by_row(keys, values):
+    if all(isinstance(v, Mapping) for v in values) and _are_columns_by_row(keys, values, request):
         rows = list(dict.fromkeys(row for value in values for row in value))
         return _read_columns({k: list(map(v.get, rows)) for k, v in source.items()}, request)
     return _read_list(values, keys, request, how and f"{how}, with ids")
@@ -157,12 +157,25 @@ def _read_columns(source: Mapping[Any, Any], request: Request) -> LocalBaskets:
     return read_frame(Frame(columns, columns[0].size, item_sep=request.options.sep), request)
 
 
-def _are_columns_by_row(names: list[Any], columns: list[Mapping[Any, Any]]) -> bool:
+def _are_columns_by_row(
+    names: list[Any], columns: list[Mapping[Any, Any]], request: Request
+) -> bool:
     """Whether this is {column: {row: cell}}, as pandas' to_dict and to_json write it."""
     rows = list(columns[0])
     from_zero = list(map(str, rows)) == list(map(str, range(len(rows))))
-    by_row = from_zero and common_stem(names) is None and all(list(c) == rows for c in columns)
-    return bool(rows and by_row) or (len(names) > 1 and all(map(role, names)))
+    if request.options.header is not None:
+        return request.options.header
+    if len(names) > 1 and all(map(role, names)):
+        return True
+    if not rows or common_stem(names) is not None or any(list(c) != rows for c in columns):
+        return False
+    if not from_zero and len(names) > 1:
+        raise request.ambiguous(
+            f"Each of {listed(names, 3)} holds the same keys: {listed(rows, 3)}.",
+            ("the outer keys are baskets", {"header": False}),
+            ("the outer keys are columns, as pandas writes them", {"header": True}),
+        )
+    return from_zero
 
 
 def _is_nested(value: object) -> bool:
