@@ -24,6 +24,11 @@ def features(scratch: Path) -> None:
         for call in calls if "export" not in name else ():
             call()  # loads the compiled code
         print_row([name, *map(ms, race(*calls))])
+    title, jobs = _jobs(shell, scratch, 100_000, 4)
+    print_header("The report on millions of rules", "job", title)
+    names = list(jobs)[:3]
+    for name, seconds in zip(names, race(*(jobs[name] for name in names)), strict=True):
+        print_row([name, ms(seconds)])
     _recommending()
 
 
@@ -33,7 +38,7 @@ def _jobs(
     path = write(scratch / f"features{n_baskets}.txt", sparse_baskets(n_baskets))
     baskets, others = am.read(path), am.read(write(scratch / "o.txt", sparse_baskets(n_baskets)))
     result = am.fpgrowth(baskets, support)
-    rule = result.rules.iloc[0]
+    rule = result.refine(min_support=10).rules.iloc[0]
 
     def magic(flags: str) -> Callable[[], Any]:
         def run() -> None:
@@ -69,7 +74,7 @@ def _jobs(
 
 def _recommending() -> None:
     baskets = am.read(list(sparse_baskets(100_000)))
-    result = am.fpgrowth(baskets, 25)
+    result = am.fpgrowth(baskets, 11)
     result.recommend_many(baskets)
     (seconds,) = race(lambda: result.recommend_many(baskets))
     print(f"\n`recommend_many`, 100,000 baskets against {result.n_rules:,} rules: {ms(seconds)}")
