@@ -11,7 +11,7 @@ import numpy as np
 
 from ..runtime.jobs import checkpoint, run_tasks
 from ..runtime.kernels import Array
-from .candidates import Level
+from .candidates import JOIN_BATCH, Level
 from .counting import Counter, count_pairs
 from .database import Database, scan_steps
 from .itemsets import Itemsets, TooMany
@@ -19,7 +19,6 @@ from .search import Search
 
 # A level may join this many candidates, or more in step with a raised limit on itemsets.
 MAX_JOINS = 500_000_000
-_JOIN_BATCH = 1 << 18
 _STEPS_PER_TASK = 100_000
 
 
@@ -91,7 +90,7 @@ class LocalScanner:
         def count(task: int) -> list[tuple[Array, Array]]:
             counter = Counter(self.database, length)
             found = []
-            for left, right, _ in level.candidates(bounds[task], bounds[task + 1], _JOIN_BATCH):
+            for left, right, _ in level.candidates(bounds[task], bounds[task + 1], JOIN_BATCH):
                 counts = counter.count(level.rows, left, last_items.take(right), steps)
                 kept = np.flatnonzero(counts >= self.search.min_count)
                 sizes.append(len(kept))

@@ -14,6 +14,7 @@ from ..runtime.kernels import Array, Kernel
 from .index import Index, build_index, find
 
 KEPT = -1
+JOIN_BATCH = 1 << 18  # joins to make at a time
 
 
 class Candidates(NamedTuple):

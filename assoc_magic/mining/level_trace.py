@@ -7,7 +7,7 @@ import numpy as np
 from ..baskets import Baskets
 from ..runtime.jobs import checkpoint
 from ..runtime.kernels import Array
-from .candidates import KEPT, Level
+from .candidates import JOIN_BATCH, KEPT, Level
 from .engine import count_itemsets
 from .itemsets import Itemsets
 
@@ -15,7 +15,6 @@ Codes = tuple[int, ...]
 
 _JOINS_TO_TALLY = 50_000_000  # over all levels
 _FEW_JOINS = 2_000_000
-_JOIN_BATCH = 1 << 18
 
 
 @dataclass
@@ -79,7 +78,7 @@ def _sorted(ranks: Array, counts: Array) -> tuple[Array, Array]:
 
 def _n_unpruned(level: Level) -> int:
     total = 0
-    for kept in level.candidates(0, len(level.rows), _JOIN_BATCH):
+    for kept in level.candidates(0, len(level.rows), JOIN_BATCH):
         total += len(kept.left)
         checkpoint()
     return total

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..labels import Labels
-from ..mining.candidates import Level
+from ..mining.candidates import JOIN_BATCH, Level
 from ..mining.counting import Counter, count_pairs
 from ..mining.database import Database, build_database, scan_steps
 from ..mining.engine import count_itemsets
@@ -28,8 +28,6 @@ from .cluster import Batches, fetch, grouped, on_executors
 
 if TYPE_CHECKING:
     import pyarrow as pa
-
-_JOIN_BATCH = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -144,7 +142,7 @@ def _tally_joins(order: Array, n_items: int, rows: Array, batches: Batches) -> B
     for database in _databases(order, n_items, batches):
         counter = Counter(database, rows.shape[1])
         steps = scan_steps(database) + level.n_joins * (8 + len(database.weights) // 64)
-        for left, right, _ in level.candidates(0, len(rows), _JOIN_BATCH):
+        for left, right, _ in level.candidates(0, len(rows), JOIN_BATCH):
             counts = counter.count(level.rows, left, last_items.take(right), steps)
             yield _tallies(_paired(left, right), counts)
 
