@@ -26,6 +26,11 @@ _SETTINGS = {
     "notebook-extension/tracker": {"windowingMode": "none"},
 }
 _START_SECONDS = 90
+# Playwright's own time limit does not cover a script's promise.
+_WITH_DEADLINE = """argument => Promise.race([
+    (%s)(argument),
+    new Promise((_, fail) => setTimeout(fail, 90000, Error('JupyterLab did not answer'))),
+])"""
 
 
 def chromium():
@@ -143,8 +148,11 @@ class Notebook:
         )
         page.evaluate("jupyterapp.shell.collapseLeft()")
 
+    def _ask(self, function, argument=None):
+        return self.page.evaluate(_WITH_DEADLINE % function, argument)
+
     def command(self, name, **arguments):
-        self.page.evaluate(
+        self._ask(
             "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }",
             [name, arguments],
         )
@@ -169,7 +177,7 @@ class Notebook:
 
     def printed(self, source):
         """What some code prints, without a cell for it."""
-        return self.page.evaluate(
+        return self._ask(
             """async code => {
                 const kernel = jupyterapp.shell.currentWidget.sessionContext.session.kernel
                 const future = kernel.requestExecute({code, store_history: false})
@@ -183,7 +191,7 @@ class Notebook:
         )
 
     def close(self):
-        self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
+        self._ask("() => jupyterapp.shell.currentWidget.sessionContext.shutdown()")
         self.page.close()
 
 

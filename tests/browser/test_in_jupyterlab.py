@@ -7,6 +7,7 @@ import pytest
 from lab_driver import LivePanel, missing, running_lab
 
 import assoc_magic as am
+from waiting import assert_soon, patient
 
 MAGIC = "%fpgrowth shop.txt --sep , -s 40 -c 0.5 --max-itemsets 30000 --panel -o panel"
 # Searches only report progress until the gate opens, so that a test can act in the meantime.
@@ -22,6 +23,7 @@ def held(*args):
     return run_search(*args)
 miner.run_search = held
 """
+RELEASE_SEARCHES = "gate.set(); miner.run_search = run_search"
 CENSUS = """
 import gc, threading, ipywidgets, matplotlib.figure
 gc.collect()
@@ -85,6 +87,7 @@ def picture(panel):
     )
 
 
+@patient
 def assert_equals_a_fresh_run(panel, baskets):
     panel.settle()
     support, confidence = thresholds(panel)
@@ -109,10 +112,10 @@ def grab(panel, name):
 def test_a_slider_updates_the_page_while_dragged(panel, baskets, name, pixels):
     before, old_picture, shape = thresholds(panel), picture(panel), panel.root.bounding_box()
     grab(panel, name)(pixels)
+    assert_soon(lambda: thresholds(panel) != before)
     assert_equals_a_fresh_run(panel, baskets)
+    assert_soon(lambda: picture(panel) != old_picture)
     panel.page.mouse.up()
-    assert thresholds(panel) != before
-    assert picture(panel) != old_picture
     assert panel.root.bounding_box()["height"] == shape["height"]
     assert panel.cell.locator("img:visible").count() == 1
     assert panel.root.evaluate("root => root.scrollWidth <= root.clientWidth")
@@ -120,16 +123,17 @@ def test_a_slider_updates_the_page_while_dragged(panel, baskets, name, pixels):
 
 def test_a_quick_sweep_of_50_positions(panel, baskets):
     drag = grab(panel, "support")
+    drag(-30)
+    assert_soon(lambda: thresholds(panel) < (40,))
+    assert_equals_a_fresh_run(panel, baskets)
+    reached_slowly = thresholds(panel)
     for step in range(50):
         drag((step * 37) % 200 - 50)
     drag(-30)
+    assert_soon(lambda: thresholds(panel) == reached_slowly)
     assert_equals_a_fresh_run(panel, baskets)
-    swept = thresholds(panel)
-    for pixels in (100, -30):  # the same place, reached slowly
-        drag(pixels)
-        panel.settle()
     panel.page.mouse.up()
-    assert swept == thresholds(panel) < (40,)
+    assert thresholds(panel) == reached_slowly
 
 
 def test_arrow_keys_and_typed_values(panel, baskets):
@@ -139,8 +143,8 @@ def test_arrow_keys_and_typed_values(panel, baskets):
     assert thresholds(panel) == (12, "2/3")
     panel.handle("support").press("ArrowRight")
     panel.handle("confidence").press("ArrowLeft")
+    assert_soon(lambda: thresholds(panel) == (13, "0.66"))
     assert_equals_a_fresh_run(panel, baskets)
-    assert thresholds(panel) == (13, "0.66")
     for beyond_the_range in ("1400", "1450"):
         panel.type("support", beyond_the_range)
         assert_equals_a_fresh_run(panel, baskets)
@@ -149,20 +153,22 @@ def test_arrow_keys_and_typed_values(panel, baskets):
 
 def test_another_cell_runs_while_mining(notebook, panel, baskets):
     notebook.printed(HOLD_SEARCHES)
-    panel.type("support", "15")
-    panel.part(".am-busy progress").wait_for()
-    cell = notebook.run("print(6 * 7)", index=2)
-    assert cell.locator(".jp-OutputArea-output").inner_text().strip() == "42"
-    assert "Mining" in panel.part(".am-busy").inner_text()
-    notebook.printed("gate.set()")
+    try:
+        panel.type("support", "15")
+        panel.part(".am-busy progress").wait_for()
+        output = notebook.run("print(6 * 7)", index=2).locator(".jp-OutputArea-output")
+        assert_soon(lambda: output.inner_text().strip() == "42")
+        assert_soon(lambda: "Mining" in panel.part(".am-busy").inner_text())
+    finally:
+        notebook.printed(RELEASE_SEARCHES)
     assert_equals_a_fresh_run(panel, baskets)
-    assert cell.locator(".jp-OutputArea-output").count() == 1
+    assert output.count() == 1
 
 
 def test_past_the_limit_and_back(panel, baskets):
     panel.type("support", "1")
+    assert_soon(lambda: "more than 30,000 itemsets" in panel.part(".am-status").inner_text())
     panel.settle()
-    assert "more than 30,000 itemsets" in panel.part(".am-status").inner_text()
     assert panel.part(".am-rules").count() == 0
     grab(panel, "support")(150)
     panel.page.mouse.up()
@@ -171,7 +177,9 @@ def test_past_the_limit_and_back(panel, baskets):
 
 
 def test_a_click_on_a_row_shows_that_rule_with_names_as_typed(panel):
+    unfiltered = panel.part(".am-position").inner_text()
     panel.part(".am-search input").fill("5_off, <script>")
+    assert_soon(lambda: panel.part(".am-position").inner_text() != unfiltered)
     panel.settle()
     row = panel.part(".am-rules tbody tr").last
     row.scroll_into_view_if_needed()
@@ -186,8 +194,8 @@ def test_a_click_on_a_row_shows_that_rule_with_names_as_typed(panel):
 def test_the_line_can_be_copied(panel):
     panel.page.context.grant_permissions(["clipboard-read"])
     panel.part(".am-line button").click()
-    copied = panel.page.evaluate("navigator.clipboard.readText()")
-    assert copied == '%fpgrowth shop.txt --sep "," -s 40 -c 0.5 --max-itemsets 30000'
+    line = '%fpgrowth shop.txt --sep "," -s 40 -c 0.5 --max-itemsets 30000'
+    assert_soon(lambda: panel.page.evaluate("navigator.clipboard.readText()") == line)
 
 
 def test_it_works_with_no_updates_from_threads(notebook, baskets):
@@ -196,14 +204,15 @@ def test_it_works_with_no_updates_from_threads(notebook, baskets):
     old_picture = picture(panel)
     grab(panel, "support")(-40)
     panel.page.mouse.up()
+    assert_soon(lambda: picture(panel) != old_picture)
     assert_equals_a_fresh_run(panel, baskets)
-    assert picture(panel) != old_picture
 
 
 def test_a_rerun_frees_only_that_cells_panel(notebook, panel, baskets):
     other = LivePanel(notebook.run(MAGIC, index=2))
     both = notebook.printed(CENSUS).split()
     notebook.run(MAGIC, index=2)
+    other.settle()
     other.type("support", "60")
     assert_equals_a_fresh_run(other, baskets)
     assert notebook.printed(CENSUS).split() == both
@@ -212,6 +221,7 @@ def test_a_rerun_frees_only_that_cells_panel(notebook, panel, baskets):
     assert notebook.printed(CENSUS).split() == [str(int(n) // 2) for n in both]
     assert thresholds(panel)[0] == 40
     panel.handle("support").press("ArrowLeft")
+    assert_soon(lambda: thresholds(panel)[0] < 40)
     assert_equals_a_fresh_run(panel, baskets)
 
 
@@ -222,7 +232,7 @@ def test_a_saved_notebook_shows_the_last_state(notebook, panel, baskets):
     counts = f"<b>{am.fpgrowth(baskets, 25).n_rules:,}</b> rules"
     still = panel.cell.locator(".am-saved").filter(has_text="-s 25 ")
     still.wait_for(state="attached")
-    assert not still.is_visible()
+    assert_soon(still.is_hidden)
     notebook.command("docmanager:save")
     html, _ = HTMLExporter().from_filename(notebook.path)
     assert counts in html

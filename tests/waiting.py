@@ -1,0 +1,27 @@
+"""Assertions about another process, which gets there in its own time."""
+
+import time
+from functools import wraps
+
+_PATIENCE_SECONDS = 30
+
+
+def patient(check):
+    """Make a check try again until its assertions hold. At the deadline it fails as it would."""
+
+    @wraps(check)
+    def repeated(*args):
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while time.monotonic() < deadline:
+            try:
+                return check(*args)
+            except AssertionError:
+                time.sleep(0.05)
+        return check(*args)
+
+    return repeated
+
+
+@patient
+def assert_soon(condition):
+    assert condition()
