@@ -15,6 +15,7 @@ from .objects import drained
 from .request import COLUMN_OPTIONS, Request, listed, origin_name
 from .separators import is_delimiter
 from .sources import read_source, source_kind
+from .words import is_weight, role
 
 Given = dict[str, Any]
 
@@ -41,7 +42,12 @@ def read_alike(source: Any, baskets: Baskets) -> Baskets:
         fewer = _after_refusal(given, error)
         if fewer == given or isinstance(source, Iterator):
             raise
-        other = read(fewer)
+        try:
+            other = read(fewer)
+        except AssocError:
+            if baskets.cuts and "layout" not in fewer:
+                raise error from None  # it names the table's column
+            raise
     if baskets.origin.options.ignore_case:
         other.labels = _spelt_like(other.labels, baskets.labels)
     return other
@@ -87,6 +93,8 @@ def _for_columns(given: Given, names: Sequence[Any]) -> Given:
 
     kept = replace(options, columns=found(*options.columns), drop=found(*options.drop)).changed()
     lacking = [name for name in ("item", "quantity", "weight") if not found(given.get(name))]
+    renamed = {"quantity": "quantity" in map(role, names), "weight": any(map(is_weight, names))}
+    lacking = [name for name in lacking if not renamed.get(name)]
     if not found(*options.basket) and (len(known) == 1 or not found(options.item)):
         lacking += ["basket", "item"]
     kept = _without(kept, *lacking)

@@ -26,6 +26,7 @@ from .words import (
     is_number,
     is_slot,
     is_unnamed,
+    is_weight,
     role,
 )
 
@@ -60,7 +61,7 @@ def infer(frame: Frame, plan: Plan, request: Request) -> Plan:
 
 def _note_unread(columns: list[Column], request: Request) -> None:
     if columns:
-        counts = [c.name for c in columns if str(c.name).casefold() in ("count", "weight", "freq")]
+        counts = [column.name for column in columns if is_weight(column.name)]
         hint = f" To count each basket that often, add --weight {counts[0]}." if counts else ""
         request.note(f"Columns not read: {listed(column.name for column in columns)}.{hint}")
 

@@ -111,6 +111,10 @@ def is_total(name: Any) -> bool:
     return str(name).casefold() in ("total", "totals", "grand total", "sum", "all", "总计", "合计")
 
 
+def is_weight(name: Any) -> bool:
+    return str(name).casefold() in ("count", "weight", "freq", "frequency")
+
+
 def is_unnamed(name: Any) -> bool:
     """Whether this is what pandas, Polars, R or Spark calls a saved index."""
     return name in (None, "", "Unnamed: 0", "...1", "__index_level_0__", "level_0")

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..baskets import Baskets
-from ..errors import AssocError
 from ..mining.engine import count_itemsets
 from ..mining.itemsets import Itemsets
+from ..reading.mismatch import refuse_mismatch
 from ..runtime.kernels import Array
 from .ruleset import Rules
 
@@ -21,16 +21,13 @@ def shared_codes(source: Baskets, target: Baskets) -> Array:
 def recounted(rules: Rules, own: Baskets, other: Baskets) -> Rules:
     """The same rules, with the counts of their sides and unions taken from other baskets."""
     code_there = shared_codes(own, other)
-    if len(rules) and (code_there < 0).all():
-        raise AssocError(
-            f"The other data ({other.describe()}) shares no item with these baskets: "
-            "read it with the options that fit it, and pass the Baskets."
-        )
     itemsets = rules.itemsets
     needed = np.zeros(len(itemsets), bool)
     for numbers in (rules.left, rules.right, rules.whole):
         needed[numbers] = True
-    needed &= itemsets.members(code_there < 0) == 0
+    if (countless := needed & (itemsets.members(code_there < 0) > 0)).any():
+        refuse_mismatch(own, other, np.unique(itemsets.where(countless).codes), code_there)
+        needed &= ~countless
     counts = np.zeros(len(itemsets), np.int64)
     if needed.any():
         chosen = itemsets.where(needed)

@@ -112,3 +112,50 @@ def test_numbered_columns_start_at_1_in_text_and_at_0_in_a_frame():
 def test_ignored_case_takes_the_first_spelling():
     first = am.read([["Tea", "jam"], ["Tea"], ["tea"]], ignore_case=True)
     assert read_alike([["TEA", "Jam"], ["tea"]], first).to_lists() == [["Tea", "jam"], ["Tea"]]
+
+
+@pytest.mark.parametrize(
+    ("other", "message"),
+    [
+        (PEOPLE.drop(columns="kids"), "column 'kids', which the other data lacks"),
+        (PEOPLE.rename(columns={"pet": "animal"}), "column 'pet'"),
+        (PEOPLE.assign(age=None), "column 'age'"),
+        (PEOPLE.add_suffix("_2024"), "no column is named 'age'"),
+        (am.read(PEOPLE[["pet"]], layout="table"), "columns 'age', 'kids'"),
+        (am.read(PEOPLE.rename(columns=str.upper), layout="table", bins=2), "--ignore-case"),
+        (SHOP, "columns 'age', 'kids', 'pet'"),
+    ],
+)
+def test_rules_on_a_column_that_the_other_data_lacks_are_refused(people, other, message):
+    with pytest.raises(am.AssocError, match=message):
+        am.fpgrowth(people, 2).evaluate(other)
+
+
+def test_only_the_columns_that_rules_use_are_needed(people):
+    result = am.fpgrowth(people, 2).refine(exclude=["kids=*"])
+    assert result.evaluate(PEOPLE.drop(columns="kids")).holds.tolist() == [True] * 4
+
+
+def test_a_value_that_the_other_data_does_not_hold_counts_0(people):
+    result = am.fpgrowth(people, 2, lhs="kids=0", rhs="pet=c", max_len=2)
+    assert result.evaluate(PEOPLE.assign(pet="e"))["other confidence"].tolist() == [0]
+
+
+@pytest.mark.parametrize(
+    ("own", "other"),
+    [("007", 7), (7, "7.0"), ("Tea", "tea"), ("paid=True", "paid=1"), ("paid=no", "paid=0.0")],
+)
+def test_an_item_that_the_other_data_writes_another_way_is_refused(own, other):
+    with pytest.raises(am.AssocError, match=f"'{own}', which the other data writes as '{other}'"):
+        am.fpgrowth([[own, "jam"]], 1).evaluate([[other, "jam"]])
+
+
+def test_numbers_match_the_text_that_prints_alike():
+    assert am.fpgrowth([[1, 2]], 1).evaluate([["1", "2"]])["other count"].tolist() == [1, 1]
+
+
+@pytest.mark.parametrize(("option", "name"), [("quantity", "Qty"), ("weight", "count")])
+def test_a_renamed_column_of_amounts_is_not_passed_over(option, name):
+    lines = pd.DataFrame({"order": [1, 1], "item": ["tea", "jam"], "n": [2, 2]})
+    with pytest.raises(am.AssocError, match="no column is named 'n'"):
+        read_alike(lines.rename(columns={"n": name}), am.read(lines, **{option: "n"}))
