@@ -25,7 +25,7 @@ SUFFIXES = tuple(_FORMATS)
 
 
 def export(analysis: Analysis, path: str | os.PathLike[str], what: str | None = None) -> None:
-    target = Path(path).expanduser()
+    target = Path(os.path.expanduser(path))  # unlike Path's, it takes "~draft.csv" as it is
     if target.suffix.lower() not in _FORMATS:
         raise AssocError(
             f"Cannot export to {target.name!r}: end the name in {', '.join(SUFFIXES)}."

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape as escape_xml
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -14,7 +15,7 @@ from ...labels import Labels
 from ..frames import SET_COLUMNS
 from ..markup import STYLE, number
 from ..report import report_html
-from .sheets import Sheet
+from .sheets import Sheet, glued, joined, numerals
 
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 
@@ -27,26 +28,21 @@ def write_json(path: Path, sheets: list[Sheet]) -> None:
         "min_confidence": float(analysis.options.min_confidence),
     }
     items = Labels([json.dumps(i, ensure_ascii=False) for i in analysis.labels.arrow.to_pylist()])
-    with path.open("w", encoding="utf-8") as file:
-        file.write(json.dumps(about).removesuffix("}"))
+    with path.open("wb") as file:
+        file.write(json.dumps(about).removesuffix("}").encode())
         for sheet in sheets:
-            file.write(f',\n"{sheet.name}": [')
+            file.write(f',\n"{sheet.name}": ['.encode())
             for position, batch in enumerate(sheet.batches(items)):
-                fields = [_glued(f'"{name}": ', _json(batch[name])) for name in batch.column_names]
-                rows = _glued("\n{", pc.binary_join_element_wise(*fields, ", "), "}")
-                file.write("," * bool(position) + ",".join(rows.to_pylist()))
-            file.write("\n]")
-        file.write("}\n")
-
-
-def _glued(*parts: Any) -> Any:
-    """Columns of text and fixed pieces, joined row by row."""
-    return pc.binary_join_element_wise(*parts, "")
+                fields = [glued(f'"{name}": ', _json(batch[name])) for name in batch.column_names]
+                rows = glued("\n{", pc.binary_join_element_wise(*fields, ", "), "}")
+                file.writelines([b"," * bool(position), joined(rows, ",")])
+            file.write(b"\n]")
+        file.write(b"}\n")
 
 
 def _json(column: Any) -> Any:
     if pa.types.is_list(column.type):
-        return _glued("[", pc.binary_join(column, ", "), "]")
+        return glued("[", pc.binary_join(column, ", "), "]")
     return pc.if_else(pc.is_finite(column), column.cast(pa.string()), "null")  # JSON has no inf
 
 
@@ -54,51 +50,51 @@ def write_graphml(path: Path, sheets: list[Sheet]) -> None:
     """A node for each item and row. Edges run from left sides to rules, and on to right sides."""
     sheet = sheets[0]
     names = sheet.analysis.labels.names
-    numeric = [name for name in next(sheet.batches()).column_names if name not in SET_COLUMNS]
+    numeric = [name for name in sheet.header if name not in SET_COLUMNS]
     keys = {"label": ("label", "string"), "kind": ("kind", "string")}
     keys |= {f"m{k}": (name, "double") for k, name in enumerate(numeric)}
     kind = sheet.name.removesuffix("s")
     used: set[int] = set()
-    with path.open("w", encoding="utf-8") as file:
-        file.write('<?xml version="1.0" encoding="UTF-8"?>\n')
-        file.write('<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
+    with path.open("wb") as file:
+        file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n')
+        file.write(b'<graphml xmlns="http://graphml.graphdrawing.org/xmlns">\n')
         for key, (name, type_) in keys.items():
-            file.write(f'<key id="{key}" for="node" attr.name="{name}" attr.type="{type_}"/>\n')
-        file.write('<graph edgedefault="directed">\n')
+            attributes = f'id="{key}" for="node" attr.name="{name}" attr.type="{type_}"'
+            file.write(f"<key {attributes}/>\n".encode())
+        file.write(b'<graph edgedefault="directed">\n')
         done = 0
         for batch in sheet.batches(Labels(range(len(names)))):
-            places = pa.array(range(done + 1, done + 1 + len(batch)), pa.int64()).cast(pa.string())
+            places = numerals(done + 1, len(batch))
             done += len(batch)
             values = {f"m{k}": _double(batch[name]) for k, name in enumerate(numeric)}
-            ids = _glued(kind, places)
-            file.writelines(_nodes(ids, label=_glued(f"{kind} ", places), kind=kind, **values))
+            ids = glued(kind, places)
+            file.write(_nodes(ids, label=glued(f"{kind} ", places), kind=kind, **values))
             for side in (name for name in SET_COLUMNS if name in batch.column_names):
                 codes = pc.list_flatten(batch[side])
                 new = sorted(set(pc.unique(codes).to_pylist()) - used)
                 used.update(new)
                 labels = pa.array([_xml_text(names[code]) for code in new], pa.string())
                 new_ids = pa.array([f"item{code}" for code in new], pa.string())
-                file.writelines(_nodes(new_ids, label=labels, kind="item"))
-                items = _glued("item", codes.cast(pa.string()))
+                file.write(_nodes(new_ids, label=labels, kind="item"))
+                items = glued("item", codes.cast(pa.string()))
                 rows = ids.take(pc.list_parent_indices(batch[side]))
                 source, target = (rows, items) if side == "consequents" else (items, rows)
-                edges = _glued('<edge source="', source, '" target="', target, '"/>\n')
-                file.writelines(edges.to_pylist())
-        file.write("</graph>\n</graphml>\n")
+                file.write(joined(glued('<edge source="', source, '" target="', target, '"/>\n')))
+        file.write(b"</graph>\n</graphml>\n")
 
 
 def _double(column: Any) -> Any:
     """Numbers as Java spells them, which GraphML follows."""
-    text = pc.replace_substring(column.cast(pa.string()), "inf", "Infinity")
-    return pc.replace_substring(text, "nan", "NaN")
+    java = {"inf": "Infinity", "-inf": "-Infinity", "nan": "NaN"}
+    text = column.cast(pa.string())
+    return pc.coalesce(pa.array(java.values()).take(pc.index_in(text, pa.array(java))), text)
 
 
-def _nodes(ids: Any, **data: Any) -> list[str]:
+def _nodes(ids: Any, **data: Any) -> Any:
     fields = (
         part for key, value in data.items() for part in (f'<data key="{key}">', value, "</data>")
     )
-    lines: list[str] = _glued('<node id="', ids, '">', *fields, "</node>\n").to_pylist()
-    return lines
+    return joined(glued('<node id="', ids, '">', *fields, "</node>\n"))
 
 
 def _xml_text(text: str) -> str:
@@ -107,23 +103,29 @@ def _xml_text(text: str) -> str:
 
 def write_html(path: Path, sheets: list[Sheet]) -> None:
     """The report with its plots, then every row. The file needs nothing from elsewhere."""
-    with path.open("w", encoding="utf-8") as file:
-        file.write(
-            '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
-            '<meta name="color-scheme" content="light dark"><title>Association rules</title>'
-            f"<style>body{{margin:2em}}summary{{cursor:pointer}}{STYLE}</style></head><body>\n"
-        )
-        file.write(report_html(sheets[0].analysis, plots=True))
+    start = (
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+        '<meta name="color-scheme" content="light dark"><title>Association rules</title>'
+        f"<style>body{{margin:2em}}summary{{cursor:pointer}}{STYLE}</style></head><body>\n"
+    )
+    with path.open("wb") as file:
+        file.write((start + report_html(sheets[0].analysis, plots=True)).encode())
         for sheet in sheets:
             file.write(
                 '<details class="am" style="max-width:none"><summary class="am-heading">'
                 f"All {sheet.name} ({len(sheet.order):,})</summary><table>\n"
+                f"<tr><th>{'</th><th>'.join(sheet.header)}</th></tr>\n".encode()
             )
-            for position, batch in enumerate(sheet.text_batches()):
-                if not position:
-                    file.write(f"<tr><th>{'</th><th>'.join(batch.column_names)}</th></tr>\n")
-                for cells in zip(*batch.to_pydict().values(), strict=True):
-                    texts = (escape(c) if isinstance(c, str) else number(c) for c in cells)
-                    file.write(f"<tr><td>{'</td><td>'.join(texts)}</td></tr>\n")
-            file.write("</table></details>\n")
-        file.write("</body></html>\n")
+            for batch in sheet.text_batches(escape):
+                cells = pc.binary_join_element_wise(*map(_readable, batch.columns), "</td><td>")
+                file.write(joined(glued("<tr><td>", cells, "</td></tr>\n")))
+            file.write(b"</table></details>\n")
+        file.write(b"</body></html>\n")
+
+
+def _readable(column: Any) -> Any:
+    """Rules share most of their numbers, so each distinct one is spelt once."""
+    if pa.types.is_string(column.type):
+        return column
+    values, places = np.unique(column.to_numpy(), return_inverse=True)
+    return pa.array(map(number, values.tolist()), pa.string()).take(places)

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -24,6 +26,10 @@ class Sheet:
     order: Array
     table: Callable[[Array, Labels], pa.Table]
 
+    @property
+    def header(self) -> list[str]:
+        return list(self.table(self.order[:0], self.analysis.labels).column_names)
+
     def batches(self, labels: Labels | None = None) -> Iterator[pa.Table]:
         """At least one table, with lists of items, or of other labels that stand for them."""
         for start in range(0, len(self.order) or 1, _BATCH_ROWS):
@@ -31,14 +37,11 @@ class Sheet:
             rows = self.order[start : start + _BATCH_ROWS]
             yield _plain_lists(self.table(rows, self.analysis.labels if labels is None else labels))
 
-    def text_batches(self) -> Iterator[pa.Table]:
+    def text_batches(self, escape: Callable[[str], str] = str) -> Iterator[pa.Table]:
         """With each itemset as ``{bread, milk}``. The brace keeps ``=1+1`` from being a formula."""
-        names = Labels([listed_name(name) for name in self.analysis.labels.names])
+        names = Labels([escape(listed_name(name)) for name in self.analysis.labels.names])
         for batch in self.batches(names):
-            yield _map_lists(
-                batch,
-                lambda sets: pc.binary_join_element_wise("{", pc.binary_join(sets, ", "), "}", ""),
-            )
+            yield _map_lists(batch, lambda sets: glued("{", pc.binary_join(sets, ", "), "}"))
 
 
 def sheet(analysis: Analysis, name: str) -> Sheet:
@@ -59,6 +62,22 @@ def sheet(analysis: Analysis, name: str) -> Sheet:
         rules.top(labels, analysis.sort),
         lambda rows, names: rules_table(spelt.take(rows), names, analysis.measures),
     )
+
+
+def glued(*parts: Any) -> Any:
+    """Columns of text and fixed pieces, joined row by row."""
+    return pc.binary_join_element_wise(*parts, "")
+
+
+def numerals(first: int, size: int) -> Any:
+    return pa.array(np.arange(first, first + size)).cast(pa.string())
+
+
+def joined(rows: Any, separator: str = "") -> Any:
+    """A column of text as one run of UTF-8."""
+    column = rows.combine_chunks() if isinstance(rows, pa.ChunkedArray) else rows
+    whole = pa.ListArray.from_arrays([0, len(column)], column)
+    return pc.binary_join(whole, separator)[0].as_buffer()
 
 
 def _plain_lists(table: pa.Table) -> pa.Table:
