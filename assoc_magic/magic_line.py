@@ -2,8 +2,10 @@
 
 A backslash is an ordinary character, so Windows paths arrive intact. A quote opens only at the
 start of a value, so ``Jerry's`` needs none. Inside quotes, a doubled quote stands for itself.
+What a line cannot hold, such as a line break, is written ``e"Order\\nID"``, with JSON's escapes.
 """
 
+import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -26,11 +28,14 @@ FLAGS: dict[str, tuple[Option, bool]] = {
 
 _WORD = re.compile(
     r"""\s*(?:(?P<flag>--?[A-Za-z][\w-]*)=)?"""
-    r"""(?:"(?P<double>(?:[^"]|"")*)"|'(?P<single>(?:[^']|'')*)'|(?P<bare>[^\s"']\S*))(?=\s|$)"""
+    r"""(?:e(?P<escaped>"(?:[^"\\]|\\(?:["\\/bfnrt]|u[0-9A-Fa-f]{4}))*")"""
+    r"""|"(?P<double>(?:[^"]|"")*)"|'(?P<single>(?:[^']|'')*)'|(?P<bare>[^\s"']\S*))(?=\s|$)"""
 )
 _REFERENCE = re.compile(r"\$(?P<dollar>[^\W\d]\w*)|\$?\{(?P<braced>[^\W\d]\w*)\}")
 _FLAG = re.compile(r"--?[A-Za-z].*")
 _JOINED = re.compile(r"(-[sc])([\d.].*)")
+# These would end the line or, like a no-break space, change when it is copied from a page.
+_UNTYPABLE = re.compile(r"[\x00-\x1f\x7f-\xa0\u2028\u2029]")
 _PLAIN = re.compile(r"[\w./][\w./%:+=*-]*")
 
 
@@ -75,6 +80,8 @@ def split(line: str) -> list[Word]:
             words.append(Word(match["flag"]))
         if match["bare"]:
             words.append(Word(match["bare"]))
+        elif match["escaped"]:
+            words.append(Word(json.loads(match["escaped"], strict=False), quoted=True))
         else:
             mark, text = (
                 ("'", match["single"]) if match["double"] is None else ('"', match["double"])
@@ -103,7 +110,10 @@ def parse_words(
         if value and _takes(option, pending[-1] if pending else None):
             value = pending.pop().value(variables)
         elif option.metavar and not option.value_optional:
-            raise AssocError(f"{word.text} needs a value: write {word.text} {option.metavar}.")
+            dashed = ", in quotes if it starts with a dash" * bool(pending and option.repeats)
+            raise AssocError(
+                f"{word.text} needs a value: write {word.text} {option.metavar}{dashed}."
+            )
         if option.repeats:
             given[option.name] = given.get(option.name, ()) + option.check(value)
         else:
@@ -135,6 +145,9 @@ def quote(value: object) -> str:
     text = spell(value) if isinstance(value, Fraction) else str(value)
     if _PLAIN.fullmatch(text):
         return text
+    if _UNTYPABLE.search(text):
+        escaped = json.dumps(text, ensure_ascii=False)
+        return "e" + _UNTYPABLE.sub(lambda match: f"\\u{ord(match[0]):04x}", escaped)
     if '"' in text and "'" not in text:
         return f"'{text}'"
     return '"' + text.replace('"', '""') + '"'

@@ -1,5 +1,7 @@
 """``%fpgrowth`` and ``%apriori``, in their line and cell forms."""
 
+import os
+import re
 from collections import ChainMap
 from collections.abc import Mapping
 from dataclasses import replace
@@ -26,6 +28,7 @@ if TYPE_CHECKING:
     from ..baskets import Baskets
 
 
+_EXPRESSION = re.compile(r"[${]*(?P<name>\w+)(?:[\[(]|\.(?P<attribute>\w+))")
 _STRAY_HINTS = {
     **dict.fromkeys("–—−", "retype its dash as a plain hyphen, or two"),
     "%": "write a percentage with no space, as in 50%",
@@ -80,6 +83,11 @@ class AssocMagics(_Configured):  # type: ignore[misc]
         self, algorithm: str, words: list[Word], cell: str | None, variables: Mapping[str, Any]
     ) -> Any:
         loose, given = parse_words(words, variables)
+        if loose and cell is None and _is_expression(loose[0], variables):
+            raise AssocError(
+                f"%{algorithm} takes a variable's name, not an expression: "
+                "assign the data to a variable first."
+            )
         _check_source(algorithm, loose, cell)
         settings = {name: getattr(self, name) for name in OPTIONS} | given
         origin = Origin(None, ReadOptions.among(settings), algorithm)
@@ -106,6 +114,14 @@ class AssocMagics(_Configured):  # type: ignore[misc]
         return shown
 
 
+def _is_expression(word: Word, variables: Mapping[str, Any]) -> bool:
+    """As ``df[df.n > 0]`` or ``df.head()`` is. ``df.csv`` is a file, even a missing one."""
+    match = _EXPRESSION.match(word.text)
+    if word.quoted or not match or match["name"] not in variables or os.path.exists(word.text):
+        return False
+    return not match["attribute"] or match["attribute"] in dir(variables[match["name"]])
+
+
 def _check_source(algorithm: str, loose: list[Word], cell: str | None) -> None:
     if cell is None and not loose:
         raise AssocError(
@@ -115,6 +131,8 @@ def _check_source(algorithm: str, loose: list[Word], cell: str | None) -> None:
     if extra := loose[cell is None :]:
         if hint := _STRAY_HINTS.get(extra[0].text[:1]):
             raise AssocError(f"{extra[0].text} belongs to no flag: {hint}.")
+        if extra[0].text.endswith(("”", "’")):
+            raise AssocError(f'{extra[0].text} belongs to no flag: retype its quotes as plain ".')
         other_form = "" if cell is None else f", and use %{algorithm} for a file or a variable"
         raise AssocError(
             f"{quote(extra[0].text)} belongs to no flag: put quotes round a name with spaces, "

@@ -13,12 +13,14 @@ STYLE = """
 .am{font-family:var(--jp-ui-font-family,system-ui,sans-serif);font-size:13px;line-height:1.45;
  --am-line:rgba(128,128,128,.28);--am-wash:rgba(128,128,128,.09);--am-accent:#3987c9;
  --am-warn:#d17a00;max-width:1000px}
+.am.am :is(p,td){white-space:pre-wrap}
 .am.am p{margin:.3em 0;text-align:left;font-size:inherit}
 .am.am .am-title{font-size:15px;font-weight:600}
 .am.am .am-heading{font-weight:600;margin:1em 0 .2em}
 .am .am-muted{opacity:.72;font-weight:400}
 .am.am .am-note{border-left:3px solid var(--am-warn);padding:.15em .6em;margin:.4em 0}
-.am.am code{background:var(--am-wash);color:inherit;padding:0 .3em;border-radius:3px;font-size:12px}
+.am.am code{background:var(--am-wash);color:inherit;padding:0 .3em;border-radius:3px;font-size:12px;
+ white-space:pre-wrap}
 .am.am table{border-collapse:collapse;table-layout:auto;margin:0;font-size:inherit;color:inherit;
  font-variant-numeric:tabular-nums}
 .am.am.am tr{background:none}

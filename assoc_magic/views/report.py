@@ -75,7 +75,7 @@ def build_report(analysis: Analysis, show: int | None) -> Report:
     others = {k: v for k, v in analysis.options.changed().items() if k not in _SAID_ELSEWHERE}
     return Report(
         title=f"{ALGORITHMS[analysis.algorithm]}: {found}",
-        summary="; ".join(filter(None, [analysis.describe(), printable(flags(others))])),
+        summary="; ".join(filter(None, [analysis.describe(), flags(others)])),
         notes=[*analysis.baskets.notes, *advice(analysis)],
         sections=[section for section in sections if section.table[1]],
     )

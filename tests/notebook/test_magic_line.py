@@ -1,9 +1,12 @@
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from IPython.core.inputtransformer2 import TransformerManager
 
 from assoc_magic.magic_line import flags, parse_words, split
 from assoc_magic.options import MiningOptions
+
+ODD_LETTERS = " \"'\\$#{}-=?e茶%\n\r\t\x85\xa0\u2028"
 
 
 def parsed(line, **variables):
@@ -28,6 +31,8 @@ def parsed(line, **variables):
         ("#python", "#python"),
         ("jam  # a comment", "jam"),
         ("sex=male", "sex=male"),
+        (r'e"Order\n\"ID\"\u00a0"', 'Order\n"ID"\xa0'),
+        (r'"Order\nID"', r"Order\nID"),
     ],
 )
 def test_values_arrive_intact(typed, value):
@@ -51,9 +56,11 @@ def test_spellings():
 
 
 @settings(max_examples=300)
-@given(st.lists(st.text(" \"'\\$#{}-=?a茶%", min_size=1), min_size=1), st.fractions(0, 1))
+@given(st.lists(st.text(ODD_LETTERS, min_size=1), min_size=1), st.fractions(0, 1))
 def test_a_spelt_line_reads_back(names, confidence):
     options = MiningOptions().updated({"lhs": names, "min_confidence": confidence})
     line = flags(options.changed())
     assert MiningOptions().updated(parsed(line)) == options
-    assert not line.endswith(("?", "\\"))
+    assert line.isprintable()
+    cell = TransformerManager().transform_cell(f"%apriori {line}")
+    assert cell == f"get_ipython().run_line_magic('apriori', {line!r})\n"

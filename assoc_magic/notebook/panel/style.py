@@ -42,7 +42,7 @@ _LIVE = """
 .P .jupyter-button:focus-visible{outline:2px solid var(--am-accent);outline-offset:-2px}
 .P .jupyter-button:disabled{opacity:.35}
 .P .am-problem{border-left:3px solid var(--am-warn);padding-left:8px;font-size:12px;
- line-height:15px;overflow-wrap:anywhere}
+ line-height:15px;overflow-wrap:anywhere;white-space:pre-wrap}
 
 .P .am-threshold{align-items:center;gap:10px;height:34px}
 .P .am-threshold .widget-slider{flex:1;width:auto;overflow:visible}
