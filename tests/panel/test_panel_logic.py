@@ -116,6 +116,20 @@ def test_a_fault_is_shown_and_survived(explorer, monkeypatch, owner, name, table
     assert (explorer.screen.problem, explorer.screen.strip is None) == ("", False)
 
 
+def test_the_worker_outlives_a_screen_that_cannot_be_sent(explorer, shop):
+    def fail_on_the_worker():
+        if threading.current_thread().name == "assoc-panel":
+            raise RuntimeError("the connection is gone")
+
+    explorer.on_screen = fail_on_the_worker
+    explorer.change(min_support=9)
+    assert explorer.wait(PATIENCE)
+    explorer.on_screen = lambda: None
+    explorer.change(min_support=7)
+    assert explorer.wait(PATIENCE)
+    assert explorer.screen.n_rules == am.fpgrowth(shop, 7).n_rules
+
+
 def test_idle_time_fills_in_the_map(explorer):
     before, redrawn = explorer.screen.strip, threading.Event()
     explorer.exploring = True

@@ -16,6 +16,7 @@ from IPython.utils.capture import capture_output
 
 import assoc_magic as am
 from assoc_magic.notebook.panel.parts import descendants
+from assoc_magic.views.export import sheets
 from assoc_magic.views.plots import KINDS
 
 
@@ -166,6 +167,18 @@ def test_the_line_reproduces_every_control(make_panel, shop, shell):
     assert_shows(panel, fresh)
 
 
+def test_a_line_break_in_a_name_does_not_break_the_line(make_panel, shell):
+    name = "tea\nran = True #"
+    shell.user_ns["data"] = pd.DataFrame({"Order\nID": [1, 1, 2], "item": [name, "jam", "jam"]})
+    panel = make_panel(
+        am.read(shell.user_ns["data"], basket="Order\nID", item="item"), min_support=1
+    )
+    pick(panel, "rhs", "tea")
+    fresh = shell.run_cell(text(panel, "reproduce")).result
+    assert "ran" not in shell.user_ns
+    assert fresh.rules.consequents.tolist() == [{name}]
+
+
 def test_a_second_click_drops_a_picked_item(make_panel, shop):
     panel = make_panel(rhs=["tea", "jam"])
     assert part(panel, "further").get_title(0) == "More options (1 set)"
@@ -286,6 +299,21 @@ def test_export_asks_before_it_replaces_a_file(make_panel, tmp_path):
     part(panel, "export", widgets.Text).value = str(tmp_path / "out.doc")
     part(panel, "save").click()
     assert "Cannot export" in text(panel, "export-note")
+
+
+@pytest.mark.parametrize(
+    ("fault", "note"), [(KeyboardInterrupt, "Stopped."), (MemoryError, "MemoryError")]
+)
+def test_an_export_that_ends_early_says_so(make_panel, tmp_path, monkeypatch, fault, note):
+    def fail(*args):
+        raise fault
+
+    monkeypatch.setattr(sheets, "checkpoint", fail)
+    panel = make_panel()
+    part(panel, "export", widgets.Text).value = str(tmp_path / "out.csv")
+    part(panel, "save").click()
+    assert note in text(panel, "export-note")
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_two_panels_of_one_result_are_independent(shop):

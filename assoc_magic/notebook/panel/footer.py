@@ -63,6 +63,10 @@ class Exporter:
                 self._result().export(path, self.what.value)
         except AssocError as error:
             self._say(str(error), "am-problem")
+        except KeyboardInterrupt:
+            self._say("Stopped. Nothing was written.", "am-problem")
+        except Exception as error:  # a traceback from a button would go unseen
+            self._say(f"Could not write {path}: {error!r}", "am-problem")
         else:
             self._say(f"Wrote {path}.", "")
 

@@ -1,11 +1,14 @@
 """One thread that serves a panel. The latest request wins."""
 
+import logging
 import threading
 from collections.abc import Callable, Sequence
 
 Work = Callable[[threading.Event], None]  # it should stop soon after the event is set
 
 _IDLE_SECONDS = 0.5
+
+_log = logging.getLogger(__name__)
 
 
 class Worker:
@@ -62,5 +65,8 @@ class Worker:
                 self._requested = False
                 self._cancel = threading.Event()
             for work in [self._work] if self._working else self._chores:
-                if not self._cancel.is_set():
-                    work(self._cancel)
+                try:
+                    if not self._cancel.is_set():
+                        work(self._cancel)
+                except Exception:  # if this thread ended, ``wait`` would never return
+                    _log.exception("The panel could not update")
