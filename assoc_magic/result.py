@@ -110,8 +110,11 @@ class Result:
         self, basket: Iterable[Hashable], top: int | None = None, by: str = "confidence"
     ) -> "pd.DataFrame":
         """The items to add to a basket, best first, each with the rule behind it."""
+        items = _items(basket)
+        if getattr(basket, "ndim", 1) == 2 or any(isinstance(item, list | set) for item in items):
+            raise AssocError("recommend takes the items of one basket: use recommend_many.")
         found = recommend(
-            self.analysis.rules, self.baskets, one_basket(self.baskets, _items(basket)), top, by
+            self.analysis.rules, self.baskets, one_basket(self.baskets, items), top, by
         )
         return frames.recommendations_frame(found, self._rule_sets, self.analysis.measures)
 

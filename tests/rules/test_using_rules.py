@@ -37,6 +37,12 @@ def test_recommend_for_one_basket():
     assert result.recommend_many({"ann": ["egg"]}).basket.tolist() == ["ann"]
 
 
+@pytest.mark.parametrize("many", [[["tea"], ["jam"]], pd.DataFrame({"tea": [True, False]})])
+def test_recommend_does_not_take_many_baskets_for_one(many):
+    with pytest.raises(am.AssocError, match="use recommend_many"):
+        am.fpgrowth(SHOP, 1).recommend(many)
+
+
 def test_matching_gives_the_users_own_ids():
     result = am.fpgrowth(SHOP, 2, 1)
     assert result.matching(["jam", "tea"]).basket.tolist() == ["A1", "B2"]
