@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, NoReturn
 from unicodedata import normalize
 
 import numpy as np
@@ -145,6 +145,12 @@ def find_column(names: Sequence[Any], wanted: Any, flag: str) -> int:
     )
     missing.names = names
     raise missing
+
+
+def refuse_nested(name: Any) -> NoReturn:
+    raise AssocError(
+        f"Column {name!r} holds nested records: pull out the items' names, or --drop it."
+    )
 
 
 def frame_of_rows(rows: Rows, names: Sequence[Any], named: bool = True) -> Frame:

@@ -10,14 +10,18 @@ from ..baskets import LocalBaskets
 from ..errors import AssocError
 from ..runtime.kernels import Array
 from .cleaning import clean_labels
-from .columns import Cells, Column, Frame, compact
+from .columns import Cells, Column, Frame, compact, refuse_nested
 from .grid import read_grid
 from .layouts import read_frame
+from .lists import holds_separators
 from .numerals import numbers
 from .objects import cells_of_values, column_of_values, read_collection
 from .python_values import code_integers
 from .request import Request
 from .rows import Rows, offsets_of, renumber, translate
+from .separators import ANY_SEPARATOR
+from .text import read_text
+from .words import role
 
 
 def read_array(array: Array, request: Request) -> LocalBaskets:
@@ -199,9 +203,7 @@ def _arrow_cells(name: Any, chunks: Any) -> Cells:
     import pyarrow as pa
 
     if pa.types.is_nested(chunks.type):
-        raise AssocError(
-            f"Column {name!r} holds nested records: pull out the items' names, or --drop it."
-        )
+        refuse_nested(name)
     if pa.types.is_null(chunks.type) or not len(chunks):
         return Cells([], np.full(len(chunks), -1, np.int8))
     coded = chunks.dictionary_encode().unify_dictionaries().combine_chunks()
@@ -222,9 +224,25 @@ def _arrow_lists(name: Any, chunks: Any) -> tuple[Rows, Array]:
     return Rows(values, offsets_of(widths), codes.astype(np.int32)), chunks.is_valid().to_numpy()
 
 
+def _is_named_by_a_line(column: Column, request: Request) -> bool:
+    """Whether read_csv left whole lines unsplit, and took the first for the column's name."""
+    name = column.name
+    if request.options.header or not isinstance(name, str) or not ANY_SEPARATOR.search(name):
+        return False
+    if name in request.named_columns or not holds_separators(column):
+        return False
+    pieces = [piece.strip() for piece in ANY_SEPARATOR.split(name)]
+    below = {p.strip() for cell in column.values[:5000] for p in ANY_SEPARATOR.split(str(cell))}
+    return sum(piece in below or bool(role(piece)) for piece in pieces) >= len(pieces) / 2
+
+
 def _read(frame: Frame, request: Request) -> LocalBaskets:
     """Unnamed columns of text may hide a header or ids, as the lines of a file may."""
     columns = frame.columns
+    if frame.named and len(columns) == 1 and _is_named_by_a_line(columns[0], request):
+        request.note(f"Read the column's name, {columns[0].name[:60]!r}, as the first line.")
+        lines = [columns[0].name, *(cell for cell in columns[0].each_value() if cell is not None)]
+        return read_text("\n".join(map(str, lines)).encode(), request)
     if frame.named and request.options.header is False and len(columns) > 1:
         return read_grid(frame.side_by_side(columns, with_names=True), request, first=0)
     if frame.named or len(columns) < 2 or any(column.load_lists for column in columns):

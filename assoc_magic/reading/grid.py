@@ -7,7 +7,7 @@ import numpy as np
 
 from ..baskets import LocalBaskets
 from .columns import Frame, MissingColumn, frame_of_rows
-from .header import could_name_columns, find_header
+from .header import find_header
 from .headerless import SAMPLE_ROWS, Headerless
 from .layouts import read_frame
 from .lists import holds_brackets, holds_separators
@@ -15,6 +15,7 @@ from .padding import without_padding
 from .request import Request, listed
 from .rows import Row, Rows, filled
 from .table_body import frame_under, ragged_frame
+from .unfamiliar import could_name_columns
 from .words import are_flags, common_stem, has_stem, is_date, is_id_stem, is_number, numbered, role
 
 

@@ -2,23 +2,21 @@
 
 from typing import Any
 
-import numpy as np
-
 from .columns import name_key
 from .request import Request
-from .rows import Row, Rows, filled
+from .rows import Row, Rows, cells_at, filled
+from .unfamiliar import heads_small_table, stands_apart
 from .words import (
     are_flags,
     common_stem,
     counts_up,
     flag,
-    is_attribute,
     is_date,
-    is_id_stem,
     is_list_name,
     is_missing,
     is_number,
     is_slot,
+    is_sole_mark,
     numbered,
     role,
     split_heading,
@@ -26,7 +24,6 @@ from .words import (
 
 _MOST_TITLE_ROWS = 12
 _FEW_ROWS = 40
-_UNLIKELY = 0.002
 
 
 def find_header(rows: Rows, head: list[Row], request: Request, marked: bool) -> int | None:
@@ -45,8 +42,8 @@ def find_header(rows: Rows, head: list[Row], request: Request, marked: bool) -> 
         body = head[position + 1 :]
         if is_header(row, body) and (len(body) > 1 or not position or any(map(role, row))):
             return position
-        small = not position and len(rows) < _FEW_ROWS and _heads_small_table(row, body)
-        if small or _stands_apart(rows.after(position) if position else rows, row, body):
+        small = not position and len(rows) < _FEW_ROWS and heads_small_table(row, body)
+        if small or stands_apart(rows.after(position) if position else rows, row, body):
             if not options.header and not request.wants_columns:
                 request.note(f"Took {rows.place(position)} for column names; --no-header reads it.")
             return position
@@ -68,17 +65,13 @@ def find_header(rows: Rows, head: list[Row], request: Request, marked: bool) -> 
 
 def _could_be_title(row: Row, body: list[Row]) -> bool:
     cells = filled(row)
-    if not body or len(cells) > max(3, len(body[-1]) // 2) or is_number(cells[0]):
+    if not body or len(set(cells)) > max(3, len(body[-1]) // 2) or is_number(cells[0]):
         return False
     return not any(cells[0] in other for other in body[_MOST_TITLE_ROWS:] or body[2:])
 
 
-def _column(body: list[Row], position: int) -> Row:
-    return [row[position] for row in body if len(row) > position and row[position] is not None]
-
-
 def _is_data(row: Row, body: list[Row]) -> bool:
-    alike = [is_number(cell) or cell in _column(body, k) for k, cell in enumerate(row) if cell]
+    alike = [is_number(cell) or cell in cells_at(body, k) for k, cell in enumerate(row) if cell]
     return sum(alike) >= len(alike) / 2
 
 
@@ -92,11 +85,15 @@ def is_header(row: Row, body: list[Row]) -> bool:
         return True
     width = len(row)
     fitting = [other for other in body if len(other) - width in (0, 1)]
-    if width < 2 or len(fitting) < 0.7 * len(body):
+    if width < 2:
         return False
+    if len(fitting) < 0.7 * len(body):  # an editor may have trimmed the empty cells that end a row
+        return all(len(other) <= width for other in body) and _heads_marks(row, body)
     if all(len(other) > width and other[-1] is not None for other in fitting):
         fitting = [other[1:] for other in fitting]  # row names, which R gives no column name
-    return _numbers_the_columns(row, fitting) or _contrasts(row, fitting)
+    return (
+        _numbers_the_columns(row, fitting) or _heads_marks(row, fitting) or _contrasts(row, fitting)
+    )
 
 
 def _are_names(cells: Row, body: list[Row]) -> bool:
@@ -122,7 +119,7 @@ def _are_names(cells: Row, body: list[Row]) -> bool:
         return True
     if any(len(filled(row)) > len(cells) + 1 for row in body):
         return False
-    firsts = _column(body, 0)
+    firsts = cells_at(body, 0)
     keyed = role(cells[0]) in ("key", "party") and common_stem(firsts) is not None
     return keyed or (len(known) > 1 and not _ragged(body)) or len(known) > max(len(cells) / 2, 2)
 
@@ -150,74 +147,31 @@ def _numbers_the_columns(row: Row, body: list[Row]) -> bool:
     )
 
 
-def _contrasts(row: Row, body: list[Row]) -> bool:
-    """Whether names stand over numbers, dates or marks for yes and no."""
+def _heads_marks(row: Row, body: list[Row]) -> bool:
+    """Whether names stand over marks for yes and no."""
     marks = set[Any]().union(*(other[1:] for other in body)) - {None}
     names = sum(flag(cell) is None for cell in filled(row))
-    if are_flags(marks) and any(map(flag, marks)) and names > len(filled(row)) / 2:
+    marking = (are_flags(marks) and any(map(flag, marks))) or is_sole_mark(marks)
+    if marking and names > len(filled(row)) / 2:
         both = len(set(map(flag, marks))) == 2
-        firsts = set(_column(body, 0))
+        firsts = set(cells_at(body, 0))
         twice = any(len(set(filled(other))) < len(filled(other)) for other in body)
         gaps = any(None in other[:-1] and other[-1] is not None for other in body)
         if twice or gaps or (both and (are_flags(marks | firsts) or len(firsts) == len(body) > 2)):
             return True
+    return False
+
+
+def _contrasts(row: Row, body: list[Row]) -> bool:
+    """Whether names stand over numbers or dates."""
     if len(body) < 2 or any(is_number(cell) or is_date(cell) for cell in row):
         return False
     typed = False
     for position, name in enumerate(row):
-        cells = _column(body, position)
+        cells = cells_at(body, position)
         if name is not None and name in cells:
             return False
         if not typed and len(cells) > 1:
             cells = [cell for cell in cells if not is_missing(cell)]
             typed = len(cells) > 1 and (all(map(is_number, cells)) or all(map(is_date, cells)))
     return typed
-
-
-def _stands_apart(rows: Rows, row: Row, body: list[Row]) -> bool:
-    """Whether a full first row shares nothing with equal rows that share a lot."""
-    if len(body) < 3 or len(row) < 2 or None in row or any(len(r) != len(row) for r in body):
-        return False
-    if any(map(is_number, row)) or any(not set(row).isdisjoint(other) for other in body):
-        return False
-    columns = [set(cells) for cells in zip(*body, strict=True)]
-    apart = len(set[Any]().union(*columns)) == sum(map(len, columns))
-    if len(body) < 5 and not (apart and len(set(map(tuple, body))) > 2):
-        return False
-    if (rows.counts[rows.codes[: len(row)]] > 1).any():
-        return False
-    lone = np.count_nonzero(rows.counts == 1) - len(row)
-    share = (lone + 1) / (rows.counts.sum() - len(row) + 2)
-    return bool(share < 0.25 and share ** len(row) < _UNLIKELY)
-
-
-def could_name_columns(row: Row, body: list[Row]) -> bool:
-    """Whether a row of words stands over equal rows in which no value strays from its column."""
-    if not body or len(row) < 2 or any(len(other) != len(row) for other in body):
-        return False
-    if None in row or any(map(is_number, row)):
-        return False
-    columns = [set(row), *(set(_column(body, k)) for k in range(len(row)))]
-    words = [cells for cells in columns if not _are_answers(cells)]
-    return len(set[Any]().union(*words)) == sum(map(len, words)) and not _are_answers(set(row))
-
-
-def _are_answers(cells: set[Any]) -> bool:
-    return are_flags(cells) and any(len(str(cell)) > 1 or is_number(cell) for cell in cells)
-
-
-def _heads_small_table(row: Row, body: list[Row]) -> bool:
-    """Too few rows for statistics, so the names or the kinds of column have to show it."""
-    if not could_name_columns(row, body):
-        return False
-    columns = [_column(body, position) for position in range(len(row))]
-    if sum(map(is_attribute, row)) >= len(row) / 2:
-        return True
-    if len(body) < 2:
-        return all(_are_answers(set(cells)) for cells in columns)
-    stem = common_stem(columns[0])
-    keyed = stem and is_id_stem(stem) and numbered(row[0]) is None
-    answered = any(_are_answers(set(cells)) and any(map(flag, cells)) for cells in columns)
-    repeating = sum(len(set(cells)) < len(cells) for cells in columns)
-    varied = len(set(map(tuple, body))) > 2 and all(len(str(name)) > 1 for name in row)
-    return answered or bool(keyed) or (varied and repeating > 2)

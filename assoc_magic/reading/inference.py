@@ -13,6 +13,7 @@ from .identifiers import (
     set_aside_ids,
     without_ids_and_dates,
 )
+from .items import has_sole_mark
 from .lists import holds_brackets, holds_separators, pieces_recur
 from .plan import Plan
 from .request import Request, listed
@@ -42,6 +43,8 @@ def infer(frame: Frame, plan: Plan, request: Request) -> Plan:
     if plan.layout == "onehot":
         return plan
     lists = [column for column in plan.columns if column.load_lists or holds_brackets(column)]
+    if len(lists) == 1 and not plan.layout and _are_order_lines_too(plan, lists[0]):
+        raise refusal(frame, plan, request)
     if len(lists) == 1 and (plan.keys or plan.layout != "long"):
         _note_unread([column for column in plan.columns if column not in lists], request)
         return replace(plan, layout="baskets", columns=lists)
@@ -57,6 +60,14 @@ def infer(frame: Frame, plan: Plan, request: Request) -> Plan:
     if found is None:
         raise refusal(frame, plan, request)
     return found
+
+
+def _are_order_lines_too(plan: Plan, lists: Column) -> bool:
+    """Whether the lists may only describe an order line's item, as its toppings do."""
+    others = [column for column in plan.columns if column is not lists]
+    keys = plan.keys or [column for column in others if role(column.name) == "key"]
+    named = role(lists.name) != "item" and any(is_item_name(column.name) for column in others)
+    return named and not all(key.is_unique for key in keys)
 
 
 def _note_unread(columns: list[Column], request: Request) -> None:
@@ -77,6 +88,11 @@ def _one_column(frame: Frame, plan: Plan) -> Plan | None:
         return replace(plan, layout=plan.layout or ("baskets" if split else "long"))
     if plan.layout == "baskets" or frame.item_sep is not None:
         return replace(plan, layout="baskets")
+    if not plan.layout and not column.load_lists and not holds_separators(column):
+        if plan.id_column and plan.id_column.filled < column.filled and is_item_name(column.name):
+            return replace(plan, layout="long", keys=[plan.id_column], id_column=None)
+        if len(frame.spare) > 1 and not frame.spare[0].is_unique:  # from stack
+            return None
     others = [c for c in frame.columns if c not in (column, plan.quantity, plan.weight)]
     others = [c for c in others if role(c.name) not in ("quantity", "measure")]
     if plan.chosen and len(others) == 1 and not others[0].load_lists:
@@ -136,7 +152,10 @@ def _order_lines(frame: Frame, plan: Plan) -> Plan | None:
     lone = len(columns) == 1 and is_item_name(columns[0].name) and frame.item_sep is None
     if lone and plan.id_column and not holds_separators(columns[0]):  # each order has one line
         return replace(plan, layout="long", keys=[plan.id_column], columns=columns)
-    if len(columns) != 2 or (plan.id_column and not is_unnamed(plan.id_column.name)):
+    if len(columns) != 2:
+        return None
+    numbers_lines = any(role(column.name) == "key" and not column.is_unique for column in columns)
+    if plan.id_column and not is_unnamed(plan.id_column.name) and not numbers_lines:
         return None
     for key, item in (columns, columns[::-1]):
         if plan.layout == "long" and role(key.name) not in ("item", "code"):
@@ -157,7 +176,7 @@ def _order_lines(frame: Frame, plan: Plan) -> Plan | None:
 
 def _are_onehot(frame: Frame, columns: list[Column]) -> bool:
     """Yes or no everywhere, or quantities among many zeros and blanks."""
-    if all(not column.values or are_flags(column.values) for column in columns):
+    if all(not c.values or are_flags(c.values) for c in columns) or has_sole_mark(columns):
         return True
     marked = any(not is_number(value) for c in columns for value in c.values[:2] if flag(value))
     absent, zeros_inside = 0, False

@@ -15,7 +15,7 @@ from .padding import without_padding
 from .plan import Plan
 from .request import Request
 from .rows import Rows
-from .words import flag, is_missing
+from .words import flag, is_missing, is_sole_mark
 
 
 def long_items(column: Column, request: Request) -> tuple[Rows, Array]:
@@ -39,8 +39,9 @@ def padded_items(frame: Frame, plan: Plan, request: Request) -> tuple[Rows, Arra
 
 def onehot_items(frame: Frame, plan: Plan, request: Request) -> tuple[Rows, Array]:
     entries, marks_absence = [], False
+    sole = has_sole_mark(plan.columns)
     for code, column in enumerate(plan.columns):
-        present = _presence(frame, column)
+        present = [True] * len(column.values) if sole else _presence(frame, column)
         marks_absence |= not all(present)
         rows = column.rows_where(present).astype(np.int32)
         entries.append((rows, np.full(len(rows), code, np.int32)))
@@ -57,6 +58,13 @@ def onehot_items(frame: Frame, plan: Plan, request: Request) -> tuple[Rows, Arra
             kept |= column.codes >= 0
         request.skipped(frame.size - kept.sum(), "row", "with nothing in it")
     return items, kept
+
+
+def has_sole_mark(columns: list[Column]) -> bool:
+    if any(len(column.values) > 1 for column in columns):
+        return False
+    marks = [value for column in columns for value in column.values]
+    return len(marks) > 1 and is_sole_mark(set(marks))
 
 
 def _presence(frame: Frame, column: Column) -> list[bool]:

@@ -29,6 +29,9 @@ def read_frame(frame: Frame, request: Request) -> LocalBaskets:
     if plan.layout == "onehot" and frame.size > 1 and is_total(last := _last_id(frame, plan)):
         request.note(f"Skipped the last row, {last!r}.")
         kept[-1] = False
+    elif plan.layout == "onehot" and frame.size > 3 and _end_with_sums(plan.columns):
+        request.note(f"Skipped the totals on {frame.place(frame.size - 1)}.")
+        kept[-1] = False
     kept &= _purchases(frame, plan, request)
     if plan.keys:
         basket_of_row, ids = _baskets_by_key(plan.keys, kept, request)
@@ -83,6 +86,21 @@ def _last_id(frame: Frame, plan: Plan) -> Any:
     if column is not None:
         return [*column.values, None][column.codes[-1]]
     return None if frame.ids is None else frame.ids[-1]
+
+
+def _end_with_sums(columns: list[Column]) -> bool:
+    """Whether the last row counts the ones above it, whatever it is labelled."""
+    if any(column.cells.rows is not None for column in columns):
+        return False
+    sums = []
+    for column in columns:
+        if len(column.values) > 3 or column.numbers is None:
+            return False
+        amounts = np.nan_to_num(np.append(column.numbers, 0))[column.codes]
+        if amounts[:-1].max() > 1 or amounts[:-1].sum() != amounts[-1]:
+            return False
+        sums.append(amounts[-1])
+    return bool(max(sums) > 1)
 
 
 def _purchases(frame: Frame, plan: Plan, request: Request) -> Array | bool:

@@ -7,7 +7,7 @@ from .lists import pieces_recur
 from .request import Request, Way, listed
 from .rows import Row, Rows
 from .separators import ANY_SEPARATOR
-from .words import are_flags, common_stem, has_stem, is_id_stem, is_number, role
+from .words import are_flags, common_stem, counts_up, has_stem, is_id_stem, is_number, role
 
 _AS_IS: Way = ("each list is a basket", {"layout": "baskets"})
 
@@ -53,7 +53,8 @@ def _check_for_ids(head: list[Row], tuples: bool, request: Request) -> None:
         return
     pairs = all(len(row) == 2 for row in head)
     way: dict[str, Any] = {"basket": 0, "item": 1} if pairs else {"basket": 0, "layout": "baskets"}
-    if tuples and pairs and 1 < len(set(keys)) < len(keys):
-        cause = "Each row pairs something like an id with a word."
+    lines = pairs and 1 < len(set(keys)) < len(keys) and (tuples or len(keys) > 7)
+    if lines or (stem and len(keys) > 2 and counts_up(keys) and set(keys).isdisjoint(rest)):
+        cause = f"Each row starts with something like an id, such as {keys[0]!r}."
         raise request.ambiguous(cause, ("the id names the basket", way), _AS_IS)
     request.note(f"If the first value names the basket: {request.origin.line(**way)}")

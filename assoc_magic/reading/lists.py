@@ -23,13 +23,13 @@ def _texts(column: Column) -> list[str]:
     return [value for value in column.values[:_SAMPLE] if isinstance(value, str)]
 
 
-def _is_bracketed(text: str) -> bool:
+def is_bracketed(text: str) -> bool:
     return text[:1] + text[-1:] in ("[]", "{}", "()") or text.startswith(("frozenset(", "c("))
 
 
 def holds_brackets(column: Column) -> bool:
     texts = _texts(column)
-    return bool(texts) and all(map(_is_bracketed, texts))
+    return bool(texts) and all(map(is_bracketed, texts))
 
 
 def holds_separators(column: Column) -> bool:
@@ -94,7 +94,7 @@ def split_cells(
     if not any(isinstance(cell, str) and cell for cell in cells):
         return rows_of_lists([[cell] for cell in cells]), ""
     texts = list(map(str, cells))
-    if all(map(_is_bracketed, filter(None, texts[:_SAMPLE]))):
+    if all(map(is_bracketed, filter(None, texts[:_SAMPLE]))):
         return rows_of_lists(parse_cells(texts, sep)), ""
     joined = "\x1e".join(texts)
     if "\n" in joined:  # a spreadsheet cell with one item on each of its lines

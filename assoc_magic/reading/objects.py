@@ -13,7 +13,7 @@ from ..errors import AssocError
 from ..runtime.jobs import checkpoint
 from ..runtime.kernels import Array
 from .cleaning import clean_label
-from .columns import Cells, Column, Frame, compact
+from .columns import Cells, Column, Frame, compact, refuse_nested
 from .grid import read_grid
 from .layouts import read_frame
 from .list_checks import check_for_a_table
@@ -239,6 +239,8 @@ def column_of_values(name: Any, values: Sequence[Any] | Array) -> Column:
     first = next((value for value in values if not _is_blank(value)), None)
     if is_basket(first):
         return Column(name, len(values), load_lists=partial(_lists_of_values, name, values))
+    if isinstance(first, Mapping):
+        return Column(name, len(values), partial(refuse_nested, name))
     return Column(name, len(values), partial(cells_of_values, values))
 
 

@@ -8,19 +8,20 @@ from .cleaning import merge_equal
 from .numerals import without_points
 from .request import Request, listed
 from .rows import Rows
-from .words import is_missing
+from .words import is_missing, is_number
 
 
 def without_padding(rows: Rows, request: Request, headed: bool = False, zeros: bool = True) -> Rows:
     """Drop the "nan" or "NA" that only ever fills the ends of equal rows, and undo "7.0".
 
-    With ``zeros``, 0 and -1 can be padding too.
+    With ``zeros``, or among words, 0 and -1 can be padding too.
     """
     if len(rows) < 2 or rows.offsets[1] < 2 or rows.offsets[-1] != len(rows) * rows.offsets[1]:
         return rows
     if not rows.is_rectangular:
         return rows
     grid = rows.codes.reshape(len(rows), -1)
+    zeros = zeros or sum(map(is_number, rows.values[:50])) < 2 < len(rows.values)
     endings = np.bincount(grid[:, -1] + 1)
     last_cells = (
         np.argsort(-endings[1:], kind="stable")[: np.count_nonzero(endings[1:])][:200]

@@ -9,18 +9,19 @@ from typing import NamedTuple
 from ..errors import AssocError
 from .request import Request
 from .separators import head_of, plain_line_ends
+from .stacked import beside_their_ids
 from .words import role
 
 _WRAPPING = re.compile(
     r"^[ \t]*(?:(?:```|~~~)\w*[ \t]*$"
     r"""|(?:\w+ *= *)?(?:"{3}|'{3})\\?[ \t]*$"""
-    r"|(?:>>>|\.\.\.:?|In ?\[\d*\]:|Out ?\[\d*\]:)(?: |$)"
+    r"|(?:>>>|#>|\.\.\.:?|In ?\[\d*\]:|Out ?\[\d*\]:)(?: |$)"
     r"|> (?=[\w.]+ <-|inspect\()(?:inspect\(.*)?)",
     re.MULTILINE,
 )
 _IMPORT = re.compile(r"^(?:import [\w.]+(?: as \w+)?|from [\w.]+ import .+|library\(\w+\))$", re.M)
 _ASSIGNMENT = re.compile(r"^[\w.]+ *(?:=|<-) *[\w.]*[\[({]", re.MULTILINE)
-_BULLET = re.compile(r"^[ \t]*(?:[-*+–] +|[•·▪◦]\s*)", re.MULTILINE)
+_BULLET = re.compile(r"^[ \t]*(?:[-*+–>] +|[•·▪◦]\s*)", re.MULTILINE)
 _CURLY = re.compile(r"(?<![^\s,;|，、])[“„‘]([^“”\"\n]*?)[”“’](?![^\s,;|，、])")
 _COMMENT = re.compile(rb"#+(?: [^\r\n]*|(?![^\r\n]))")
 _TRAILING_COMMENT = re.compile(rb"(?<=\S)[ \t]+# +[^\d\s\"'][^\r\n\"'\]}]*(?![^\r\n])")
@@ -35,6 +36,11 @@ _CUT_SHORT = re.compile(
 _FULL_STOP = re.compile(r"(?<=[^.])[.。][ \t]*$", re.MULTILINE)
 _ANGLED = re.compile(r"[<⟨〈]([^<>⟨⟩〈〉\n]*)[>⟩〉]")
 _ANGLED_LINE = re.compile(rf"[\w\s#.:=)|]*+(?:{_ANGLED.pattern}[\s,;]*+)+")
+_KNITTED = re.compile(r"^## ", re.MULTILINE)
+_MARKUP = re.compile(r"(?<![\w*`])(\*\*|`)(\w[^*`\n]*)\1|\\(?=[{}])")
+_THRESHOLD = re.compile(
+    r"^\W*min(?:imum)?[ _.]*(?:(sup)|conf)[a-z]*(?:[ _]count)? *[=:] *(\d[\d./]*%?)", re.I | re.M
+)
 _FOOTER = re.compile(r"^(?:Name: .*, )?dtype: \S+$", re.MULTILINE)
 
 
@@ -51,6 +57,8 @@ def unwrap(data: bytes, request: Request) -> bytes:
         data = _edit(data, _WRAPPING, "") if _WRAPPING.search(head) else data
     if ("import " in head or "library(" in head) and _ASSIGNMENT.search(head):
         data = _edit(data, _IMPORT, "")
+    if "## [1] " in head:
+        data = _edit(data, _KNITTED, "")
     data = _without_comments(data, request)
     lines = list(filter(str.strip, head_of(data).split("\n", 10)[:10]))
     listed = [line for line in lines if not line.rstrip().endswith(":")]
@@ -58,7 +66,7 @@ def unwrap(data: bytes, request: Request) -> bytes:
         data = _edit(data, _BULLET, "")
     if listed and _ANGLED_LINE.fullmatch(listed[-1]):
         return _without_angles(data, listed, request)
-    return data
+    return beside_their_ids(data, lines)
 
 
 def _without_angles(data: bytes, lines: list[str], request: Request) -> bytes:
@@ -122,6 +130,8 @@ def as_plain_text(data: bytes, request: Request) -> Pasted:
         lines = [line for line in lines if not _RULE.fullmatch(line)]
     if "dtype: " in head:
         data = _edit(data, _FOOTER, "")
+    if "[1] " in head and "{" in head:
+        return Pasted(data)  # R's inspect, whose ids are on both sides
     if _is_aligned(lines):
         text = _GAP.sub("\t", _text(data))
         _refuse_cut_short(text)
@@ -130,7 +140,15 @@ def as_plain_text(data: bytes, request: Request) -> Pasted:
 
 
 def _without_remarks(data: bytes, head: str, request: Request) -> bytes:
-    """Typed lines without comments and full stops, which in a file are part of the items."""
+    """Typed lines without markup, comments and full stops, which in a file are part of items."""
+    if found := _THRESHOLD.search(head):
+        line = head.count("\n", 0, found.end()) + 1
+        raise AssocError(
+            f"The threshold on line {line} is no basket: move it to the magic line, as "
+            f"{'-s' if found[1] else '-c'} {found[2]}."
+        )
+    if _MARKUP.search(head):
+        data = _edit(data, _MARKUP, r"\2")
     if b" # " in data.replace(b"\t", b" "):
         data, count = _TRAILING_COMMENT.subn(b"", data)
         request.skipped(count, "comment", "after # at the end of a line")
@@ -149,6 +167,9 @@ def _is_aligned(lines: list[str]) -> bool:
     if len(lines) < 2 or "  " not in lines[0] or any("\t" in line for line in lines):
         return False
     names = _GAP.split(lines[0].strip())
+    indexed = lines[0][0] == " " and not any(line[0] == " " or "," in line for line in lines[1:])
+    if indexed and all(len(line.split()) == len(names) + 1 for line in lines[1:]):
+        return False  # each word is a cell, however narrow the gaps
     widths = {len(_GAP.split(line.strip())) for line in lines[1:]}
     return max(widths) - len(names) in (0, 1) and min(widths) > 1 and any(map(role, names))
 

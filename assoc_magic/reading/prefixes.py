@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
+from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from ..baskets import LocalBaskets
 from ..errors import AssocError
 from .cleaning import merge_equal
+from .leftovers import glued
 from .lists import split_cells
 from .request import Request
 from .rows import group
@@ -22,13 +24,14 @@ _ARROW = r"[:：=]|-+>|=>|→|[-–—](?=\s)"
 # In the order tried. The last two are doubtful: "2 apples, milk" and "Tea - green, milk" fit too.
 _FORMS = {
     "marked": rf"{_NUMBERED}\s*(?:[)\]]\s*[:.]?|\.(?!\d)|、(?<=\d、)|{_ARROW})\s*(?P<rest>.*)",
+    "lettered": r"\(?(?P<id>[A-Za-z])[.)]\s+(?P<rest>.*)",
     "bracketed": rf"{_NAME}[\s,;:=|]*(?P<rest>[\[{{(].*[\]}})]),?",
     "named": rf"{_NAME}\s*(?:[:：]|\s=\s|-+>|→)\s*(?P<rest>.*)",
     "spaced": rf"{_NUMBERED}(?:(?:\s*(?:{_ARROW})\s*|\s+)(?P<rest>[^\s,;|].*))?",
     "dashed": rf"{_NAME}\s[-–—]\s+(?P<rest>.*)",
 }
 _PATTERNS = {form: re.compile(pattern) for form, pattern in _FORMS.items()}
-_SIGN_OF_ID = re.compile(r"[\d:：=\[{(→>]|\s[-–—]\s")  # every form holds one
+_SIGN_OF_ID = re.compile(r"[\d:：=\[{(→>]|\s[-–—]\s|^.[.)] ")  # every form holds one
 _R_INSPECT = re.compile(r"^\[(\d+)\]\s+(\{[^{}]*\})[ \t]*(\S*)", re.MULTILINE)
 _BETWEEN = " \t,;|，；"
 _INLINE_ID = re.compile(r"(?P<stem>[^\W\d]{1,12} ?|)\d{1,9}(?P<mark> ?[:：=]|[.)] )")
@@ -109,6 +112,8 @@ def _are_ids(
     listing = sep == "chars" or any(ANY_SEPARATOR.search(rest.replace("\t", "")) for rest in rests)
     if form in ("spaced", "dashed") and (not listing or any("\t" in rest for rest in rests)):
         return False
+    if form == "lettered":
+        return len(ids) > 1 and ascii_lowercase.startswith("".join(ids).lower())
     stem, distinct = common_stem(ids), len(set(ids)) == len(ids)
     counted = len(ids) > 1 and counts_up(ids) and (len(ids) > 2 or ids[0].strip("0") in ("", "1"))
     sure = stem is not None and (is_id_stem(stem) or (counted and not stem) or bool(headings))
@@ -121,13 +126,15 @@ def _are_ids(
             return counted
         return sure or (stem is not None and (distinct or not doubt))
     if form == "bracketed":
+        sure = sure or is_id_stem(common_stem([name.split()[0] for name in ids]) or "")
         return sure or (not doubt and distinct and all(rest[0] != "(" for rest in rests))
     if form == "named":
         again = sum(bool(re.search(r"[:：]|\s=\s|->|→", rest)) for rest in rests)
         spaced = all(re.search(r"\s|：", m.string[m.end("id") : m.start("rest")]) for m in matches)
         if doubt or again > len(rests) / 4 or any(rest[:2] == "//" for rest in rests):
             return False
-        return (distinct and (spaced or listing)) or (spaced and listing and sep is None)
+        repeats = 1 < len(set(ids)) < len(ids)
+        return (distinct and (spaced or listing)) or (spaced and not sep and (listing or repeats))
     if form == "spaced":
         if stem and any(re.search(rf"(?i)\b{re.escape(stem)} ?\d", rest) for rest in rests):
             return False
@@ -135,10 +142,9 @@ def _are_ids(
             return True
     if doubt or len(ids) < 3 or not distinct or sep or (form == "spaced" and stem is None):
         return False
-    raise AssocError(
-        f"Each line starts with something like {ids[0]!r}. If it names the basket, put a colon "
-        'after it. If it is part of an item, give --sep, such as --sep ",".'
-    )
+    if all("\t" in match.string for match in matches):
+        return False  # a table of two columns
+    raise glued("starts", ids[0])
 
 
 def _split(lines: list[_Line], form: str) -> Iterator[tuple[str, str]]:

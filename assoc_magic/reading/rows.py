@@ -19,6 +19,10 @@ def filled(row: Row) -> Row:
     return [cell for cell in row if cell is not None]
 
 
+def cells_at(rows: list[Row], position: int) -> Row:
+    return [row[position] for row in rows if len(row) > position and row[position] is not None]
+
+
 def row_number(row: int) -> str:
     return f"row {row + 1:,}"
 

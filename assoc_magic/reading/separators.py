@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from unicodedata import normalize
 
+from .leftovers import MOST_TYPED_LINES, check_line_ends, refuse_cut_lists
 from .python_values import rows_of_lists
 from .request import Request, listed
 from .rows import Rows
@@ -21,7 +22,7 @@ _SPELLINGS = {"\t": "tab", "\\t": "tab", " ": "space", "comma": ",", "semicolon"
 _NAMES = {"tab": "tabs", ";": "semicolons", "|": "bars", ",": "commas", "space": "spaces"}
 _TO_ASCII = str.maketrans({mark: marks[0] for marks in _FAMILIES.values() for mark in marks})
 # Between words, these separate items only where nothing above does.
-_LOOSE = re.compile(r" (?:[+/&•·]|-) ")
+_LOOSE = re.compile(r" (?:[+/&•·→]|->?|and) ")
 
 ANY_SEPARATOR = re.compile(r"[\t;；|｜，、،\n]|,(?!(?<=\d,)\d+(?:%| ?[a-zA-Z]+\b))")
 _QUOTED = re.compile(r"""(?<![^,;\t| \n])"(?:[^"]|"")*+"(?![^,;\t| \n])""")
@@ -90,7 +91,8 @@ def choose_separator(data: bytes, request: Request) -> str:
 
 
 def _loose_separator(sample: str) -> str:
-    marks = set(_LOOSE.findall(sample)) if any(mark in sample for mark in "-+/&•·") else set()
+    likely = any(sign in sample for sign in (*"-+/&•·→", " and "))
+    marks = set(_LOOSE.findall(sample)) if likely else set()
     if len(marks) == 1 and 2 * sample.count(mark := marks.pop()) > sample.strip().count("\n"):
         return str(mark)
     return "space"
@@ -150,7 +152,9 @@ def split_how(rows: Rows, sep: str, request: Request) -> str:
     """How text was split, for the summary line. A doubtful choice is noted or refused."""
     sep = canonical(sep)
     if request.options.sep is None and len(rows):
+        refuse_cut_lists(rows)
         if rows.widths.max() > 1:
+            check_line_ends(rows, request)
             _check_leftovers(rows, sep, request)
         elif all(str(value).isalnum() for value in rows.values[:100]):
             request.note("Every basket is one word. If each letter is an item, add --sep chars.")
@@ -166,7 +170,7 @@ def _check_leftovers(rows: Rows, sep: str, request: Request) -> None:
     for other, marks in (_FAMILIES | {"space": (" ",)}).items():
         if other == sep or marks[0] not in rows.text:
             continue
-        if other == "space" and len(rows) > 1000:  # lines typed by hand are fewer
+        if other == "space" and len(rows) > MOST_TYPED_LINES:
             continue
         known = set(rows.values)
         whole = [value for value in rows.values if marks[0] in value]

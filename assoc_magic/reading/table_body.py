@@ -11,9 +11,19 @@ from .columns import Column, Frame, find_column, frame_of_rows, name_key
 from .padding import without_padding
 from .request import Request
 from .rows import Rows, filled
-from .words import common_stem, is_list_name, is_number, is_slot, is_total, role, split_heading
+from .words import (
+    common_stem,
+    is_id_name,
+    is_list_name,
+    is_number,
+    is_slot,
+    is_total,
+    numbered,
+    role,
+    split_heading,
+)
 
-_UNIT = re.compile(r"[\[(][^,\d]{1,8}[\])]|-")
+_UNIT = re.compile(r"[\[(][^,\d]{1,8}[\])]|-+|<\w{3,5}>")  # also a rule, and a tibble's types
 
 
 def frame_under(rows: Rows, position: int, request: Request, spaced: bool) -> Frame:
@@ -25,6 +35,11 @@ def frame_under(rows: Rows, position: int, request: Request, spaced: bool) -> Fr
     if spaced:
         names = split_heading(" ".join(names)) or names
     body = _without_units_and_totals(_without_repeated_header(rows, request), request)
+    if (index := _index_name(names, body)) is not None:
+        body = body.after(1)
+        names = [index, *names[int(len(names) >= body.widths.max()) :]]
+    elif spaced and len(body):
+        names = _with_spaced_id(names, int(body.widths.max()))
     while names[-1] == "" and not (body.column(len(names) - 1) >= 0).any():
         names.pop()
     over = np.flatnonzero(body.widths > len(names))
@@ -37,6 +52,7 @@ def frame_under(rows: Rows, position: int, request: Request, spaced: bool) -> Fr
         indexed = frame_of_rows(body, ["", *names])  # R and pandas print no name over the index
         stems = [common_stem(column.values[:20]) for column in indexed.columns]
         keyed = stems[1] is not None and stems[1] != stems[-1]
+        keyed |= stems[0] == "" != stems[-1] and len(names) > 1 and not role(names[0])
         if indexed.columns[0].is_unique and (keyed or not listing):
             return indexed
     if listing or (request.options.header and request.options.layout in (None, "baskets")):
@@ -55,6 +71,30 @@ def frame_under(rows: Rows, position: int, request: Request, spaced: bool) -> Fr
         f"There are more cells on {body.place(int(over[0]))} than the {len(names)} column names on "
         f"{rows.place(0)}: quote any name that holds the separator, or give --sep or --no-header."
     )
+
+
+def _index_name(names: list[Any], body: Rows) -> Any:
+    """The name that pandas puts over an index, alone on a row below the column names."""
+    if len(body) < 3 or is_slot(names[0]) or is_id_name(names[0]):
+        return None
+    top, *below = body.head(20)
+    if top[0] is None or len(filled(top)) > 1 or numbered(top[0]) or max(map(len, below)) < 2:
+        return None
+    keyed = common_stem([row[0] for row in below]) is not None
+    return top[0] if keyed or is_id_name(top[0]) else None
+
+
+def _with_spaced_id(names: list[Any], width: int) -> list[Any]:
+    """Names that spaces split, with "Transaction ID" as one again."""
+    extra = len(names) - width
+    if extra < 1 or all(map(is_slot, names[width:])) or len(names) < 3:
+        return names
+    if not is_id_name(first := " ".join(names[: extra + 1])):
+        raise AssocError(
+            f"Spaces split the column names into {len(names)}, but the rows into {width} cells: "
+            "quote the names that hold spaces, or give --no-header."
+        )
+    return [first, *names[extra + 1 :]]
 
 
 def _without_repeated_header(rows: Rows, request: Request) -> Rows:

@@ -3,9 +3,8 @@
 import re
 
 from ..baskets import LocalBaskets
-from ..errors import AssocError
 from .grid import read_grid
-from .lists import pieces_recur
+from .lists import is_bracketed, pieces_recur
 from .literal import looks_like_literal, parse_literal
 from .objects import read_collection
 from .pasted import as_plain_text, unwrap
@@ -96,7 +95,7 @@ def whole_lines(rows: Rows, request: Request) -> bytes | None:
         return None
     texts = rows.values[:200]
     lists = sum(bool(ANY_SEPARATOR.search(text)) for text in texts)
-    if not lists or rows.sizes.max() > 1:
+    if not lists or rows.sizes.max() > 1 or (is_list_name(texts[0]) and is_bracketed(texts[-1])):
         return None
     if not pieces_recur(texts) and (request.options.sep or lists < len(texts) / 2):
         return None
@@ -110,16 +109,8 @@ def _unquoted(text: str) -> str:
 
 
 def _how(rows: Rows, sep: str, request: Request) -> str:
-    """How plain baskets were split, once it is clear that no list was cut in pieces."""
+    """How plain baskets were split."""
     joined = rows.text
-    if request.options.sep is None and ("[" in joined or "{" in joined):
-        for code, value in enumerate(rows.values):
-            opened = any(value.count(a) > value.count(b) for a, b in ("[]", "{}"))
-            if opened and "\x1b" not in value and rows.counts[code]:
-                raise AssocError(
-                    f"On {rows.place_of(code)}, {value[:40]!r} opens a bracket: put every basket "
-                    "in brackets, or none. If it is part of an item, quote it or give --sep."
-                )
     if "\n" in joined:
         code = next(code for code, value in enumerate(rows.values) if "\n" in value)
         request.note(f"An item on {rows.place_of(code)} runs over several lines: check its quotes.")

@@ -24,12 +24,12 @@ _ITEM = (
     r"movie|title|tag|商品|产品|项目|项|物品|品名"
 )
 _ROLES: dict[Role, str] = {
-    "key": rf"(?:{_KEY}){_ID}?|tid|id|no|nr|sno|srno|slno|#|index|row|rowid|编号|序号",
+    "key": rf"(?:{_KEY}){_ID}?|tid|id|no|nr|sno|srno|slno|#|index|row|rowid|rowlabels|编号|序号",
     "party": rf"(?:{_PARTY})(?:{_ID}|name)?",
     "item": (
         rf"(?:listof|setof|ordered|purchased|bought)?(?:{_ITEM})s?"
         r"(?:name|names|description|desc|bought|purchased|ordered|list|set|sets|名称|列表|集)?"
-        r"|description|listofitemids|itemids|purchases|baskets|商品id列表"
+        r"|description|listofitemids|itemids|purchases|baskets|transactionlist|listoftransactions|商品id列表"
     ),
     "code": rf"(?:{_ITEM}|stock){_ID}|sku|upc|ean|barcode",
     "quantity": r"(?:order|item)?(?:quantity|qty)(?:ordered|sold)?|units|menge|cantidad|数量",
@@ -38,8 +38,8 @@ _ROLES: dict[Role, str] = {
 }
 _ROLE = re.compile("|".join(f"(?P<{role}>{words})" for role, words in _ROLES.items()))
 _ATTRIBUTE = re.compile(
-    r"name|age|sex|gender|income|class|label|type|category|status|colou?r|size|shape|city|country|"
-    r"region|outlook|weather|day|who|what"
+    r"(?:.*[ _])?(?:name|age|sex|gender|income|class|label|type|category|status|colou?r|size|shape|"
+    r"city|country|region|outlook|weather|day|who|what|level|group)"
 )
 _NUMBERED = re.compile(r"(\D{0,40}?)[\s_.:#-]{0,4}(\d{1,18})")
 _SLOT = re.compile(rf"(?:{_ITEM})s?|v|x|c|_c|col|column|field|unnamed|var|")
@@ -51,9 +51,9 @@ _DATE = re.compile(
 _NUMERAL = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?")
 
 MISSING = frozenset({"nan", "na", "n/a", "#n/a", "<na>", "none", "null", "nat", "\\n", "?", "-"})
-_YES = {"1", "1.0", "true", "t", "yes", "y", "x", "✓", "✔", "√", "ja", "wahr", "oui", "vrai", "是"}
-_NO = {"0", "0.0", "false", "f", "no", "n", "✗", "nein", "falsch", "non", "faux", "否"} | MISSING
-FLAGS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
+_YES = "1 1.0 true t yes y x ✓ ✔ √ ✅ + checked ja wahr oui vrai sí sim verdadero ya да 是"
+_NO = "0 0.0 false f no n ✗ ✘ × ❌ unchecked nein falsch non faux não falso tidak нет 否"
+FLAGS = dict.fromkeys(_YES.split(), True) | dict.fromkeys([*_NO.split(), *MISSING], False)
 
 
 @lru_cache(maxsize=4096, typed=True)
@@ -182,6 +182,14 @@ def is_missing(value: Any) -> bool:
 def flag(value: Any) -> bool | None:
     """Whether a one-hot cell says present or absent, if it says either."""
     return FLAGS.get(str(value).casefold())
+
+
+def is_sole_mark(values: Collection[Any]) -> bool:
+    """Whether the only value among a table's blanks says present, as a cross or "bought" does."""
+    mark = next(iter(values), None)
+    if len(values) != 1 or not isinstance(mark, str) or is_number(mark) or is_missing(mark):
+        return False
+    return flag(mark) is not False or not mark.isalpha()
 
 
 def are_flags(values: Collection[Any]) -> bool:

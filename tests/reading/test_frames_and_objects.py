@@ -1,5 +1,6 @@
 """Frames, matrices and Python collections, in each layout."""
 
+import io
 import tracemalloc
 from collections import Counter
 
@@ -31,6 +32,10 @@ SOURCES = {
     "counters": list(map(Counter, SHOP)),
     "strings": [", ".join(basket) for basket in SHOP],
     "nan as text": [[item or "nan" for item in basket] for basket in PADDED],
+    "padded with 0": [[item or 0 for item in basket] for basket in PADDED],
+    "a first basket taken for a name": pd.DataFrame({"bread,milk": ["bread,beer,eggs", "milk"]}),
+    "read with the wrong separator": pd.read_csv(io.StringIO(LONG.to_csv(sep=";", index=False))),
+    "long, with numbered lines": LONG.rename_axis("Row ID").reset_index(),
     "stray spaces": [[f" {item}\u00a0" for item in basket] for basket in SHOP],
     "records": LONG.to_dict("records"),
     "columns": LONG.to_dict("list"),
@@ -163,6 +168,7 @@ def test_a_table_is_cut_into_ranges_without_its_ids():
         ([1, 2], {}, "flat list"),
         ([["a"], "bc"], {}, "Row 2"),
         ([[{"a": 1}]], {}, "cannot be an item"),
+        ([{"items": ["a"], "buyer": {"id": 1}}], {}, "'buyer' holds nested"),
         (7, {}, "type int"),
         (LONG.groupby("order"), {}, "whole data frames"),
         ([LONG, LONG], {}, "whole data frames"),

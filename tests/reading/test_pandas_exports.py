@@ -19,3 +19,19 @@ def test_a_rectangle_of_dicts_can_be_read_either_way_round():
         am.read(marks)
     assert am.read(marks, header=True).to_lists() == [["tea", "jam"], ["tea"]]
     assert am.read(marks, header=False).to_lists() == [["ann", "bo"], ["ann"]]
+
+
+LINES = pd.DataFrame({"order": [1, 1, 2, 3], "item": ["jam", "tea", "tea", "jam"], "n": 1})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        pd.crosstab(LINES.order, LINES.item).to_string(),
+        LINES.set_index("order")[["item"]].to_string(),
+        LINES.set_index(["order", "item"]).unstack().to_csv(),
+        pd.DataFrame([["jam", "tea"], ["tea", float("nan")], ["jam", float("nan")]]).to_string(),
+    ],
+)
+def test_an_index_and_its_name_are_no_data(text):
+    assert am.parse(text).to_lists() == [["jam", "tea"], ["tea"], ["jam"]]

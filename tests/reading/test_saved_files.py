@@ -70,7 +70,13 @@ def test_repeated_headers_units_and_totals_are_no_data(read):
     assert read(text, quantity="QTY").to_lists() == [["a"], ["c"]]
 
 
+def test_what_sqlcmd_and_arules_write(read):
+    assert read("order,item\n-----,----\n1,a\n1,b\n2,a\n\n(3 rows affected)").ids == ["1", "2"]
+    assert read('"items"\n"{a,b}"\n"{a}"').to_lists() == [["a", "b"], ["a"]]
+
+
 def test_a_missing_id_is_no_basket(read):
+    assert read("order,item\n1,a\n,b\n2,a").notes == ["Skipped 1 row with no order."]
     assert read("order,item\n1.0,a\nNaN,b\n2.0,7\nNaN,d").ids == ["1", "2"]
 
 

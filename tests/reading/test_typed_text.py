@@ -117,6 +117,38 @@ SHOPS = [
         for between in ["; ", ", ", " "]
         for most in [1, 2]
     ),
+    *(lines("{items}", join=j) for j in [" and ", " -> "]),
+    *(lines(form) for form in ["- **T{n}:** {items}", "`{items}`", "> {items}", "B{n}\t{items}"]),
+    lines(r"t_{n} = \{{{items}\}}"),
+    lines("Transaction List", "{items}"),
+    lines("TID date items_bought", "T{n}00 10/1{n}/99 {{{items}}}"),
+    lines("TID", "Items", "", "{n}\n\n{items}\n"),
+    lines("T{n}\n{items}"),
+    lines("Order {n}:\n- {items}\n", join="\n- "),
+    *(lines(name + '\n[1] "{items}"\n', join='" "') for name in ["[[{n}]]", "$T{n}", "$`{n}`"]),
+    *(
+        lines(mark + "    items    transactionID", mark + "[{n}] {{{items}}}    T{n}", join=",")
+        for mark in ["", "## ", "#> "]
+    ),
+    "a) bread, milk\nb) bread, beer, eggs\nc) milk",
+    "(A) bread milk\n(B) bread beer eggs\n(C) milk",
+    "  TID  item\n1   1 bread\n2   1  milk\n3   2 bread\n4   2  beer\n5   2  eggs\n6   3  milk",
+    "order item\n<dbl> <chr>\n1 1 bread\n2 1 milk\n3 2 bread\n4 2 beer\n5 2 eggs\n6 3 milk",
+    "Transaction ID bread milk beer eggs\n1 1 1 0 0\n2 1 0 1 1\n3 0 1 0 0",
+    *(
+        "bread,milk,beer,eggs\n1,1,0,0\n1,0,1,1\n0,1,0,0".replace("1", yes).replace("0", no)
+        for yes, no in [
+            ("✅", "❌"),
+            ("√", "×"),
+            ("×", ""),
+            ("•", ""),
+            ("bought", ""),
+            ("Sí", "No"),
+        ]
+    ),
+    "bread\tmilk\tbeer\teggs\nx\tx\nx\t\tx\tx\n\tx",
+    "bread,milk,beer,eggs\n1,1,0,0\n1,0,1,1\n0,1,0,0\n2,2,1,1",
+    "TID,bread,milk,beer,eggs\n1,1,1,0,0\n2,1,0,1,1\n3,0,1,0,0\nSupport,2,2,1,1",
     lines("t{n} = {list}") + "\ndata = [t1, t2, t3]",
     lines("shopper,stuff", 'x{n}y,"{items}"'),
     "Ann: bread, milk\nBo Li: bread, beer, eggs\nCy: milk",
@@ -245,6 +277,12 @@ def test_numbered_items(text):
         "<5,>3\n<5,tea",
         "<b>bold</b>,tea\n<img src=x>",
         "tea,jam\nbread,milk\nbread,eggs",
+        "tea,jam\nmilk,beer\nbread,beer\nbread,eggs",
+        "whole milk,tea\nrye bread,jam\ngreen tea,jam",
+        "E. coli,mould\nB. cereus,mould",
+        "1\n1,2\n2\n2,3",
+        "T1\nT2,T3\nT2\nT1,T3",
+        "tea,iphone 12\njam,iphone 13\niphone 12,iphone 13",
     ],
 )
 def test_items_that_only_look_like_something_else(text):
@@ -317,6 +355,13 @@ def test_particular_texts(text, options, wanted):
         ("<(a b) c>\n<a (b c)>", "sequences"),
         ("a, b; b, c; a, c", "a line of its own"),
         ("T1: a, b\nT2: a\nb, c", "line 3"),
+        ("min_sup = 2\nT1: a, b\nT2: a", "line 1.*-s 2"),
+        ("a, b\na\n\nMinimum confidence: 60%", "line 4.*-c 60%"),
+        ("Ann bought tea, jam\nBo bought tea\nCy bought jam", "starts with .* 'Cy bought'"),
+        ("1-tea, jam\n2-tea\n3-jam", "starts with .* '3-'"),
+        ("tea, jam (x3)\ntea (x2)\njam (x1)", "ends with .*--weight"),
+        ("T1: x {a, b}\nT2: y {a}", "opens a bracket"),
+        ("whole milk rye jam\n1 0 1\n0 1 1\n1 1 0", "quote the names"),
         ("tea, jam\ntea jam\nrye, tea\njam rye", "--sep"),
         ("tea, jam\ntea; jam", "--sep"),
         ("tea,jam;jam,rye;rye", "--sep"),
@@ -335,6 +380,7 @@ def test_refusals_name_the_cause(text, message):
     [
         "A,B,C\np,r,u\np,s,v\nq,r,u\nq,s,v",
         "sky,temp,play\nsunny,hot,no\nrainy,mild,yes\nsunny,mild,yes",
+        "aa,bb,cc\nhigh,high,low\nlow,high,high\nlow,low,high",
         "hue,bulk,form\nred,big,round\nblue,small,square\nred,small,round",
     ],
 )
@@ -347,6 +393,7 @@ def test_a_small_table_is_not_taken_for_baskets(text):
     ("text", "note"),
     [
         ("owner,pet\nann,cat\nbo,dog", "add --header"),
+        ("tea, rye and jam\nrye, tea\ntea", "'rye and jam' is one item"),
         ("a b; b c; a c", "a line of its own"),
         ("<a, b>\n<b>", "order of its items"),
         ("trip,a,b\n1,0,1\n2,1,1\n3,1,0", "Took 'trip' for the baskets' ids"),
