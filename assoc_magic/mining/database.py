@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.kernels import Array, Kernel, helper, prefetch, span
+from ..runtime.kernels import WORD_BITS, Array, Kernel, helper, prefetch, span
 from .index import random_keys
 
 SPILL = 8  # rows are copied so many items at a time, which may read past the last one
@@ -20,6 +20,7 @@ class Database(NamedTuple):
     offsets: Array  # row r holds items[offsets[r]:offsets[r + 1]], in rank order
     items: Array
     weights: Array
+    words: Array  # by row: a bit for each of its items among the first 63
     holder_offsets: Array  # item i is in rows holders[holder_offsets[i]:holder_offsets[i + 1]]
     holders: Array
     n_before: Array  # beside holders: how many of the row's items are ranked before this one
@@ -42,6 +43,7 @@ def build_database(
         offsets=np.zeros(len(offsets) + 1, np.uint32),
         items=np.empty(len(codes) + SPILL, np.uint32),
         weights=np.empty(len(weights), np.int64),
+        words=np.empty(len(weights), np.int64),
         holder_offsets=np.zeros(len(order) + 2, np.uint32),
         holders=np.empty(len(codes) + 2 * _LOOK_AHEAD, np.uint32),
         n_before=np.empty(len(codes), np.uint32),
@@ -57,6 +59,7 @@ def build_database(
         offsets=database.offsets[: n_rows + 1],
         items=database.items[: n_entries + SPILL],
         weights=database.weights[:n_rows],
+        words=database.words[:n_rows],
         holder_offsets=database.holder_offsets[:-1],
         holders=database.holders[: n_entries + 2 * _LOOK_AHEAD],
         n_before=database.n_before[:n_entries],
@@ -85,12 +88,13 @@ def _fill(
     start = 0
     for source in range(len(weights)):
         stop = start
-        hashed = 0
+        hashed = word = 0
         for code in codes[span(offsets, source)]:
             item = rank[code]
             database.items[stop] = item
             stop += item < n_items
             hashed ^= keys[item]
+            word |= (item < WORD_BITS) << (item & WORD_BITS)
         if stop == start:
             continue
         database.offsets[n_rows + 1] = stop
@@ -103,6 +107,7 @@ def _fill(
             database.weights[twin] += weights[source]
         else:
             database.weights[n_rows] = weights[source]
+            database.words[n_rows] = word
             recent[slot] = n_rows
             n_rows += 1
             start = stop

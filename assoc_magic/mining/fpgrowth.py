@@ -7,18 +7,20 @@ from typing import Any
 import numpy as np
 
 from ..runtime.jobs import checkpoint, run_tasks
-from ..runtime.kernels import Array, resized
+from ..runtime.kernels import WORD_BITS, Array, resized
 from . import fpgrowth_search as kernel
 from .archive import fingerprinted, new_archive
 from .database import Database, scan_steps
 from .families import expand, new_families
 from .fptree import new_forest, new_pattern_base
 from .itemsets import Itemsets, TooMany
+from .packed import reserve_top_level
 from .search import Search
 
 _TARGETS = {"frequent": kernel.FREQUENT, "closed": kernel.CLOSED, "maximal": kernel.MAXIMAL}
 _LABEL = "Growing FP-trees"
 _STEPS_PER_TASK = 20_000
+_MOST_PACKED = WORD_BITS  # tests lower it, to reach the linked trees with few items
 
 
 def fpgrowth(
@@ -39,6 +41,7 @@ def fpgrowth(
         min_count=search.min_count * scale,
         max_len=min(search.max_len or longest + 1, longest + 1),
         limit=search.limit,
+        most_packed=_MOST_PACKED,
     )
     run = _Run(database, goal, longest, scan_steps(database))
     n_tasks = 1
@@ -62,7 +65,8 @@ class _Workspace:
         most_entries = min(most_rows * longest, len(database.items))
         self.base = new_pattern_base(n_items, most_rows + 1, most_entries)
         # Memory that is never touched costs nothing, and a copy into a larger buffer does.
-        self.forest = new_forest(4 * n_items + 8, min(most_entries + 64, 500_000))
+        self.forest = new_forest(4 * n_items + 2 * WORD_BITS, min(4 * most_entries + 64, 500_000))
+        reserve_top_level(self.forest)
         self.found = new_families(1 << 16, (1 << 19) + 2 * n_items)
         self.n_found = 0
         self.target = target

@@ -6,7 +6,7 @@ are the header entries of the prefix's conditional tree, taken from the bottom u
 
 from typing import NamedTuple
 
-from ..runtime.kernels import Array, Kernel, helper
+from ..runtime.kernels import WORD_BITS, Array, Kernel, helper, span
 from .archive import Archive, has_closure, has_superset, store_closed, store_maximal
 from .database import Database
 from .families import Families, append_items, family_size
@@ -15,19 +15,15 @@ from .fptree import (
     PatternBase,
     base_from_rows,
     base_from_tree,
-    headers_by_sweep,
     headers_from_base,
-    nodes_by_sweep,
     nodes_from_base,
     sort_headers,
 )
+from .packed import headers_from_paths, nodes_from_paths, paths_from_base, paths_from_rows
 
 FREQUENT, CLOSED, MAXIMAL = range(3)
 # Why the kernel returned.
 DONE, PAUSED, NEEDS_FAMILIES, NEEDS_HEADERS, NEEDS_NODES, NEEDS_FOCUS = range(6)
-
-# Sweep when the tree above an item has at most this many nodes for each of the item's own.
-_SWEEP_RATIO = 16
 
 
 class Goal(NamedTuple):
@@ -35,6 +31,7 @@ class Goal(NamedTuple):
     min_count: int
     max_len: int
     limit: int
+    most_packed: int  # items in a packed tree
 
 
 class Stack(NamedTuple):
@@ -60,7 +57,7 @@ def search(
     budget: int,
 ) -> tuple[int, int, int, int, int, int]:
     """Return the status, the new depth and n_found, and this call's itemsets, entries and steps."""
-    headers = forest.headers
+    headers, nodes = forest.headers, forest.nodes
     n_itemsets = n_entries = steps = 0
     status = PAUSED
     while steps < budget and n_itemsets <= goal.limit:
@@ -72,30 +69,19 @@ def search(
             depth -= 1
             continue
 
-        # Take the next item, and its pattern base unless a sweep is cheaper.
+        # Take the next item. Its tree will start past the header entries that are still needed.
         if depth == 0:
-            item, start = roots[entry], 0
+            item, start, n_above = roots[entry], WORD_BITS, roots[entry]
             count = database.counts[item]
         else:
-            item, start = headers.item[entry], entry + 1
+            item, start, n_above = headers.item[entry], entry + 1, entry - top
             count = headers.count[entry]
-        grows = depth + 1 < goal.max_len and (depth == 0 or entry > top)
-        sweeps = False
-        size = 0
-        if grows and depth == 0:
-            size = base_from_rows(database, item, base)
-        elif grows:
-            first_node = headers.first_node
-            size = _difference(first_node[entry], first_node[top])
-            sweeps = size <= _SWEEP_RATIO * _difference(first_node[entry + 1], first_node[entry])
-            if not sweeps:
-                size = base_from_tree(forest, entry, base)
-        status = _shortage(len(base.tally), forest, start, size, found, n_found)
+        status = _shortage(len(base.tally), forest, start, found, n_found)
         if goal.target == MAXIMAL and archive.focus_end[depth] + 2 * n_found >= len(archive.focus):
             status = NEEDS_FOCUS
         if status != PAUSED:
             break
-        steps += size + 8
+        steps += 8
         stack.next[depth] = entry
         stack.prefix[depth] = item
 
@@ -106,16 +92,41 @@ def search(
         if goal.target == CLOSED and has_closure(archive, found, n_found):
             continue
 
-        # The conditional tree's header table.
+        # The item's pattern base, packed if it can be, and the conditional tree's header table.
         stop, n_perfect = start, stack.n_perfect[depth]
-        if sweeps:
-            stop, n_perfect = headers_by_sweep(
-                forest, top, entry, goal.min_count, stack.perfect, n_perfect
+        grows = depth + 1 < goal.max_len and n_above > 0
+        is_packed = n_above <= goal.most_packed
+        paths, weights = base.word[:0], base.weight[:0]
+        size = 0
+        if grows and depth == 0:
+            n_paths = len(database.holders[span(database.holder_offsets, item)])
+            paths, weights = base.word[:n_paths], base.weight[:n_paths]
+            if is_packed:
+                paths_from_rows(database, item, base)
+            else:
+                size = base_from_rows(database, item, base)
+        elif grows:
+            first, end = headers.first_node[entry], headers.end_node[entry]
+            paths, weights = nodes.path[first:end], nodes.count[first:end]
+            if not is_packed:
+                size = base_from_tree(forest, entry, base)
+                paths, weights = base.word[: len(paths)], base.weight[: len(paths)]
+        min_count, perfect = goal.min_count, stack.perfect
+        if grows and is_packed:
+            stop, n_perfect = headers_from_paths(
+                paths, weights, top, n_above, count, min_count, headers, start, perfect, n_perfect
             )
+            steps += len(paths) * (1 + n_above // 4)
         elif grows:
             stop, n_perfect = headers_from_base(
-                base, size, count, goal.min_count, headers, start, stack.perfect, n_perfect
+                base, size, count, min_count, headers, start, perfect, n_perfect
             )
+            steps += size
+        packs = stop - start <= goal.most_packed
+        most_nodes = len(paths) * (stop - start) if packs else size
+        if headers.first_node[start] + most_nodes + 2 >= len(nodes.count):
+            status, stack.next[depth] = NEEDS_NODES, entry + 1
+            break
         append_items(found, n_found, stack.perfect[:n_perfect])
 
         # Keep the draft if it is wanted.
@@ -141,8 +152,10 @@ def search(
         if stop - start < 2 or depth + 2 >= goal.max_len:
             for unused in range(start, stop):
                 headers.first_node[unused + 1] = headers.first_node[start]
-        elif sweeps:
-            nodes_by_sweep(forest, top, start, stop)
+        elif packs:
+            if not is_packed:
+                paths_from_base(base, size, paths, headers, start, stop)
+            nodes_from_paths(paths, weights, forest, start, stop)
         else:
             sort_headers(headers, start, stop)
             nodes_from_base(base, size, forest, start, stop)
@@ -153,20 +166,10 @@ def search(
 
 
 @helper
-def _difference(larger: int, smaller: int) -> int:
-    """Signed, whatever the operands: Numba makes a float of a signed and an unsigned 64 bits."""
-    return larger + -1 * smaller
-
-
-@helper
-def _shortage(
-    n_items: int, forest: Forest, start: int, n_nodes: int, found: Families, n_found: int
-) -> int:
+def _shortage(n_items: int, forest: Forest, start: int, found: Families, n_found: int) -> int:
     """The buffer that might overflow in the next step, or PAUSED if none."""
     if n_found + 2 >= len(found.counts) or found.offsets[n_found] + n_items + 2 >= len(found.items):
         return NEEDS_FAMILIES
     if start + n_items + 2 >= len(forest.headers.item):
         return NEEDS_HEADERS
-    if forest.headers.first_node[start] + n_nodes + 2 >= len(forest.nodes.item):
-        return NEEDS_NODES
     return PAUSED

@@ -1,14 +1,11 @@
-"""FP-trees in flat arrays, and the two ways to build a conditional tree.
+"""FP-trees in flat arrays, and the textbook way to build a conditional tree.
 
 Trees are stacked in one ``Forest``. A tree is a range of header entries. Each entry's nodes lie
 side by side, so they need no node links, and a parent always precedes its children. Node 0 is the
 root of every tree.
 
-A conditional tree is built in two steps, header table then nodes, in either of two ways:
-
-- From the conditional pattern base, as in the textbook. This suits sparse trees.
-- By sweeping the nodes above the item, pushing its counts up to the root. This visits a shared
-  ancestor once and not once for each path, and suits dense trees.
+A conditional tree is built from its pattern base in two steps: the header table, then the nodes.
+``packed`` takes the same steps more quickly where the items fit one word.
 
 An item found in every path is a *perfect extension*: adding it to an itemset leaves the count
 unchanged. It goes to a list of its own and stays out of the tree.
@@ -18,15 +15,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.kernels import Array, helper
+from ..runtime.kernels import WORD_BITS, Array, helper
 from .database import SPILL, Database, row_start
+
+TWIN_BITS = 16
 
 
 class Headers(NamedTuple):
     item: Array
     count: Array  # type: ignore[assignment]
-    first_node: Array  # entry h owns nodes first_node[h] up to first_node[h + 1]
-    tally: Array  # scratch: the entry's count in the conditional tree being swept out
+    first_node: Array  # entry h has room for nodes first_node[h] up to first_node[h + 1]
+    end_node: Array  # where the nodes that it has end
+    bit: Array  # what stands for it in a packed path: 0 past the tree's first 63 entries
 
 
 class Nodes(NamedTuple):
@@ -34,13 +34,14 @@ class Nodes(NamedTuple):
     count: Array  # type: ignore[assignment]
     parent: Array
     last_child: Array
-    mass: Array  # scratch: how much of the swept item's count passes through the node
-    image: Array  # scratch: the node's counterpart in the conditional tree
+    path: Array  # the bits of its own entry and its ancestors'
 
 
 class Forest(NamedTuple):
     headers: Headers
     nodes: Nodes
+    queue_end: Array  # scratch for packing, by the length of a path's word
+    twins: Array  # scratch for packing: by a hash of a path, the last node that has it
 
 
 class PatternBase(NamedTuple):
@@ -50,6 +51,8 @@ class PatternBase(NamedTuple):
     entry_path: Array
     weight: Array  # by path
     tip: Array  # by path: the node that it has reached in the growing tree
+    word: Array  # by path: its items, packed
+    bit: Array  # by item: what stands for it in a word; zero between uses
     tally: Array  # by item: its count; zero between uses
     n_entries: Array  # by item; zero between uses
     seen: Array  # the distinct items
@@ -64,8 +67,10 @@ def new_forest(n_headers: int, n_nodes: int) -> Forest:
 
     number, count = np.uint32, np.int64
     forest = Forest(
-        Headers(*arrays(n_headers, number, count, number, count)),
-        Nodes(*arrays(n_nodes, number, count, number, number, count, number)),
+        Headers(*arrays(n_headers, number, count, number, number, count)),
+        Nodes(*arrays(n_nodes, number, count, number, number, count)),
+        np.zeros(WORD_BITS + 1, number),
+        np.empty(1 << TWIN_BITS, number),
     )
     forest.headers.first_node[0] = 1
     return forest
@@ -77,6 +82,8 @@ def new_pattern_base(n_items: int, n_paths: int, n_entries: int) -> PatternBase:
         entry_path=np.empty(n_entries + SPILL, np.uint32),
         weight=np.empty(n_paths, np.int64),
         tip=np.empty(n_paths, np.uint32),
+        word=np.empty(n_paths, np.int64),
+        bit=np.zeros(n_items, np.int64),
         tally=np.zeros(n_items, np.int64),
         n_entries=np.zeros(n_items, np.uint32),
         seen=np.empty(n_items + 1, np.uint32),
@@ -113,9 +120,9 @@ def base_from_tree(forest: Forest, entry: int, base: PatternBase) -> int:
     All paths climb together, a step at a time: an entry holds a node until its turn comes, and
     then queues that node's parent. No branch depends on the length of a path.
     """
-    headers, nodes = forest
+    headers, nodes = forest.headers, forest.nodes
     size = 0
-    for path, node in enumerate(range(headers.first_node[entry], headers.first_node[entry + 1])):
+    for path, node in enumerate(range(headers.first_node[entry], headers.end_node[entry])):
         base.weight[path] = nodes.count[node]
         base.tip[path] = 0
         base.entry_item[size], base.entry_path[size] = nodes.parent[node], path
@@ -185,7 +192,9 @@ def sort_headers(headers: Headers, start: int, stop: int) -> None:
 
 
 @helper
-def _add_child(nodes: Nodes, parent: int, item: int, count: int, first: int, end: int) -> int:
+def _add_child(
+    nodes: Nodes, parent: int, item: int, bit: int, count: int, first: int, end: int
+) -> int:
     """Add ``count`` to the parent's child for an item whose nodes are ``first`` up to ``end``.
 
     Return the child, which is ``end`` if it is new.
@@ -197,6 +206,7 @@ def _add_child(nodes: Nodes, parent: int, item: int, count: int, first: int, end
     nodes.last_child[parent] = child
     nodes.parent[child] = parent
     nodes.item[child] = item
+    nodes.path[child] = nodes.path[parent] | bit
     nodes.count[child] += count
     return child
 
@@ -204,73 +214,19 @@ def _add_child(nodes: Nodes, parent: int, item: int, count: int, first: int, end
 @helper
 def nodes_from_base(base: PatternBase, size: int, forest: Forest, start: int, stop: int) -> None:
     """Insert all paths together, one header entry at a time, so that none needs sorting."""
-    headers, nodes = forest
+    headers, nodes = forest.headers, forest.nodes
     for at in range(size):
         item = base.entry_item[at]
         base.queue[base.queue_stop[item]] = base.entry_path[at]
         base.queue_stop[item] += 1
-    nodes.last_child[0] = 0
+    nodes.last_child[0] = nodes.path[0] = 0
     end = headers.first_node[start]
     for entry in range(start, stop):
         item = headers.item[entry]
+        bit = headers.bit[entry] = 1 << (entry - start) if entry - start < WORD_BITS else 0
         first = end
         for path in base.queue[base.queue_start[item] : base.queue_stop[item]]:
-            child = _add_child(nodes, base.tip[path], item, base.weight[path], first, end)
+            child = _add_child(nodes, base.tip[path], item, bit, base.weight[path], first, end)
             base.tip[path] = child
             end += child == end
-        headers.first_node[entry + 1] = end
-
-
-@helper
-def headers_by_sweep(
-    forest: Forest, top: int, entry: int, min_count: int, perfect: Array, n_perfect: int
-) -> tuple[int, int]:
-    """As ``headers_from_base``, for the tree that starts at ``top``. It writes after ``entry``."""
-    headers, nodes = forest
-    first_node = headers.first_node
-    nodes.mass[0] = 0
-    for node in range(first_node[top], first_node[entry]):
-        nodes.mass[node] = 0
-    for node in range(first_node[entry], first_node[entry + 1]):
-        nodes.mass[nodes.parent[node]] += nodes.count[node]
-    for above in range(entry - 1, top - 1, -1):
-        tally = 0
-        for node in range(first_node[above], first_node[above + 1]):
-            mass = nodes.mass[node]
-            nodes.mass[nodes.parent[node]] += mass
-            tally += mass
-        headers.tally[above] = tally
-    stop = entry + 1
-    for above in range(top, entry):
-        tally = headers.tally[above]
-        is_perfect = tally == headers.count[entry]
-        perfect[n_perfect] = headers.item[stop] = headers.item[above]
-        headers.count[stop] = tally
-        n_perfect += is_perfect
-        stop += (tally >= min_count) & (not is_perfect)
-    return stop, n_perfect
-
-
-@helper
-def nodes_by_sweep(forest: Forest, top: int, start: int, stop: int) -> None:
-    """Copy the nodes that the sweep reached, passing over items that the new headers lack."""
-    headers, nodes = forest
-    nodes.image[0] = nodes.last_child[0] = 0
-    end = headers.first_node[start]
-    above = top
-    for entry in range(start, stop):
-        item = headers.item[entry]
-        skip_from = headers.first_node[above]
-        while headers.item[above] != item:
-            above += 1
-        for skipped in range(skip_from, headers.first_node[above]):
-            nodes.image[skipped] = nodes.image[nodes.parent[skipped]]
-        first = end
-        for kept in range(headers.first_node[above], headers.first_node[above + 1]):
-            if nodes.mass[kept]:
-                parent = nodes.image[nodes.parent[kept]]
-                child = _add_child(nodes, parent, item, nodes.mass[kept], first, end)
-                nodes.image[kept] = child
-                end += child == end
-        headers.first_node[entry + 1] = end
-        above += 1
+        headers.first_node[entry + 1] = headers.end_node[entry] = end

@@ -36,7 +36,8 @@ class FpTree:
     def __init__(self, base: PatternBase, size: int, order: Array, min_count: int) -> None:
         self._order, self._size, self._tips = order, size, base.tip
         self.min_count = min_count
-        self._forest = headers, nodes = forest = new_forest(len(order) + 2, size + 2)
+        self._forest = forest = new_forest(len(order) + 2, size + 2)
+        headers, nodes = forest.headers, forest.nodes
         n_seen = _tally.sized(steps_for(size))(base, size, forest)
         by_rank = np.argsort(headers.item[:n_seen])
         ranks, tallies = headers.item[by_rank], headers.count[by_rank]

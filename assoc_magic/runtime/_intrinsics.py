@@ -6,7 +6,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, overload
 
-from .kernels import popcount, prefetch
+from .kernels import bit_length, popcount, prefetch
 
 
 @intrinsic
@@ -17,6 +17,19 @@ def _count_bits(typing_context: object, word: object) -> tuple:
 @overload(popcount)
 def _popcount(word):
     return lambda word: _count_bits(word)
+
+
+@intrinsic
+def _leading_zeros(typing_context: object, word: object) -> tuple:
+    def generate(context, builder, signature, args):
+        return builder.ctlz(args[0], cgutils.false_bit)
+
+    return types.int64(types.int64), generate
+
+
+@overload(bit_length)
+def _bit_length(word):
+    return lambda word: 64 - _leading_zeros(word)
 
 
 @intrinsic

@@ -58,6 +58,11 @@ def popcount(word: int) -> int:
     return word.bit_count()
 
 
+def bit_length(word: int) -> int:
+    """Of a non-negative word: one instruction in a compiled kernel."""
+    return word.bit_length()
+
+
 def prefetch(array: Array, position: int) -> None:
     """A hint that a compiled kernel will soon read an element."""
 

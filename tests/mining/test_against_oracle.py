@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 import assoc_magic as am
 import oracle
 from assoc_magic.baskets import LocalBaskets
+from assoc_magic.mining import fpgrowth as driver
 from oracle import Oracle, itemsets_of, rules_of
 
 pytestmark = pytest.mark.usefixtures("either_engine")
@@ -45,6 +46,22 @@ def test_options(at_most, rows, data):
 def test_targets(target, rows, support):
     found = am.fpgrowth(rows, support, target=target)
     assert itemsets_of(found) == Oracle(rows, support, target=target).itemsets()
+
+
+@pytest.mark.parametrize("target", ["frequent", "closed", "maximal"])
+@given(rows=oracle.baskets, support=st.integers(1, 3), most_packed=st.integers(0, 3))
+def test_linked_trees_lead_to_packed_ones(monkeypatch, target, rows, support, most_packed):
+    monkeypatch.setattr(driver, "_MOST_PACKED", most_packed)
+    found = am.fpgrowth(rows, support, target=target)
+    assert itemsets_of(found) == Oracle(rows, support, target=target).itemsets()
+
+
+@pytest.mark.parametrize("n_items", range(62, 68))
+def test_trees_of_about_a_words_width(n_items):
+    """Every three neighbours are a basket. The rarest item's tree holds all the others."""
+    ring = [[(k + step) % n_items for step in range(3)] for k in range(n_items)]
+    rows = [[*row, "rare"] for row in ring] + [[k] for k in range(n_items)] * n_items
+    assert itemsets_of(am.fpgrowth(rows, 1)) == Oracle(rows, 1).itemsets()
 
 
 @settings(max_examples=100)
