@@ -1,10 +1,9 @@
 """One run's itemsets and rules as arrays: what a ``Result`` holds, and what views draw."""
 
-import math
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .baskets import Baskets, steps_for
+from .baskets import Baskets
 from .errors import LimitError, counted
 from .exact import percent, support_count
 from .measures import columns, measure_name
@@ -54,7 +53,7 @@ class Analysis:
         self.baskets, self.algorithm, self.options = baskets, algorithm, options
         self.labels = baskets.labels
         self.n_baskets = len(baskets)
-        Kernel.data_is_large = steps_for(int(baskets.item_counts.sum())) == math.inf
+        Kernel.data_is_large = baskets.is_large
         self.sort = measure_name(options.sort, "--sort")
         self.measures = columns([*options.measures, self.sort])
         self.constraints = Constraints.resolve(options, baskets.labels)

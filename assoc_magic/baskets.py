@@ -19,11 +19,16 @@ from .runtime.kernels import Array, Kernel
 MAX_TOTAL = 2**53  # counts stay exact as floats
 MAX_ENTRIES = 2**31 - 1
 _THREAD_ENTRIES = 200_000
+_LARGE_ENTRIES = 30_000
+# Nobody types this many. They are compiled too, once running without has cost some seconds.
+_UNTYPED_ENTRIES = 3_000
+_PATIENCE_SECONDS = 2
 
 
 def steps_for(entries: int) -> float:
-    """The size of a pass over some entries. Nobody types 30,000, so from there it is compiled."""
-    return entries if entries < 30_000 else math.inf
+    """The size of a pass over some entries: endless if they are worth a compile, or else none."""
+    in_use = Kernel.seconds_in_python > _PATIENCE_SECONDS
+    return math.inf if entries >= (_UNTYPED_ENTRIES if in_use else _LARGE_ENTRIES) else 0
 
 
 @dataclass(frozen=True)
@@ -54,6 +59,11 @@ class Baskets(ABC):
     def items(self) -> list[Hashable]:
         """The distinct items."""
         return list(self.labels.items)
+
+    @property
+    def is_large(self) -> bool:
+        """Whether there is enough stored here to be worth a compile."""
+        return steps_for(int(self.item_counts.sum())) == math.inf
 
     @abstractmethod
     def to_lists(self) -> list[list[Hashable]]:
@@ -119,6 +129,10 @@ class LocalBaskets(Baskets):
             weights=weights,
             **details,
         )
+
+    @property
+    def is_large(self) -> bool:
+        return steps_for(len(self.codes)) == math.inf  # whatever the weights
 
     def ids_of(self, rows: Array) -> Any:
         """The user's ids of some rows or, where the source had none, their numbers."""

@@ -93,6 +93,8 @@ for name in ("fpgrowth", "apriori"):
     for line in ("", "-s 1 --target closed --non-redundant --measures all --explain"):
         result = shell.run_cell_magic(name, line, {TYPED!r})
         result._repr_html_(), result.rules, result.itemsets
+    heavy = "items,n\\ntea jam rye egg,90000\\ntea jam rye ham,70000\\ntea fig,50000"
+    repr(shell.run_cell_magic(name, "--weight n --sep space -s 1", heavy))
 assert "numba" not in sys.modules
 print(result.n_itemsets)
 """
@@ -150,3 +152,18 @@ for mine in (am.fpgrowth, am.apriori):
         "\n"
     )
     assert grown == joined
+
+
+def test_data_that_nobody_typed_is_compiled_once_it_is_in_use(tmp_path):
+    code = """
+import assoc_magic as am
+from assoc_magic.runtime.kernels import Kernel
+compiled = set()
+Kernel.compiled = lambda kernel, *args: compiled.add(kernel.function) or kernel.interpreted(*args)
+for n_baskets, seconds in [(2000, -60), (500, 60), (2000, 60)]:
+    Kernel.seconds_in_python = seconds
+    am.apriori([[k % 50, k % 51, k % 52] for k in range(n_baskets)], 2)
+    print({"_merge_repeats", "_find_groups"} <= {function.__name__ for function in compiled})
+"""
+    printed = run_python(code, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)})
+    assert printed.split() == ["False", "False", "True"]

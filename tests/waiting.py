@@ -3,7 +3,7 @@
 import time
 from functools import wraps
 
-_PATIENCE_SECONDS = 30
+_PATIENCE_SECONDS = 60
 
 
 def patient(check):

@@ -28,7 +28,7 @@ R = TypeVar("R")
 # Python takes about as long for this many elementary steps as Numba does to compile a kernel.
 _COMPILE_STEPS = 20_000_000
 # With large data in hand a compile will pay for itself, so only trifles stay with Python.
-_COMPILE_STEPS_FOR_LARGE_DATA = 30_000
+_COMPILE_STEPS_FOR_LARGE_DATA = 500
 # A build on disk is worth importing Numba for from this many steps, or seconds already spent.
 _LOAD_STEPS = 1_000_000
 _LOAD_SECONDS = 0.05
@@ -78,6 +78,7 @@ class Kernel(Generic[P, R]):
     """A decorated function. ``kernel.sized(steps)(*args)`` calls it."""
 
     data_is_large = False  # of the latest analysis. It affects speed, never results
+    seconds_in_python = 0.0  # by all kernels
     _any_loaded = False
 
     def __init__(self, function: Callable[P, R]) -> None:
@@ -98,7 +99,9 @@ class Kernel(Generic[P, R]):
     def interpreted(self, *args: P.args, **kwargs: P.kwargs) -> R:
         started = time.perf_counter()
         result: R = self.function(*map(_as_views, args))
-        self._seconds_interpreted += time.perf_counter() - started
+        seconds = time.perf_counter() - started
+        self._seconds_interpreted += seconds
+        Kernel.seconds_in_python += seconds
         return result
 
     def compiled(self, *args: P.args, **kwargs: P.kwargs) -> R:
