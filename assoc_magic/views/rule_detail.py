@@ -1,6 +1,6 @@
 """One rule in full: its arithmetic, its 2x2 table and some baskets that hold it."""
 
-from ..baskets import Baskets
+from ..baskets import Baskets, LocalBaskets
 from ..errors import counted
 from ..exact import percent
 from ..mining.engine import baskets_holding
@@ -79,4 +79,6 @@ def _samples(baskets: Baskets, codes: list[int], total: int) -> Html:
         rows.append([name + times, tag("span", own_text, tag("span", rest, classes="am-muted"))])
     some = "" if sum(weights) == total else f"{sum(weights):,} of "
     heading = f"{some}the {counted(total, 'basket')} with both sides".capitalize()
-    return _section(heading, html_table(["basket", "items"], rows, n_text=2))
+    unnamed = isinstance(baskets, LocalBaskets) and baskets.ids is None
+    header = ["row, from 0" if unnamed else "basket", "items"]
+    return _section(heading, html_table(header, rows, n_text=2))

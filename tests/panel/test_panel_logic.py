@@ -11,6 +11,7 @@ from assoc_magic.notebook.panel.explorer import Explorer
 from assoc_magic.notebook.panel.pictures import Pictures
 from assoc_magic.notebook.panel.scales import support_range, support_stops
 from assoc_magic.notebook.panel.state import ITEMSETS, View
+from assoc_magic.rules import threshold_map
 from assoc_magic.runtime.jobs import checkpoint
 
 PATIENCE = 60
@@ -130,7 +131,8 @@ def test_the_worker_outlives_a_screen_that_cannot_be_sent(explorer, shop):
     assert explorer.screen.n_rules == am.fpgrowth(shop, 7).n_rules
 
 
-def test_idle_time_fills_in_the_map(explorer):
+def test_idle_time_fills_in_the_map(explorer, monkeypatch):
+    monkeypatch.setattr(threshold_map, "_SECONDS", PATIENCE)
     before, redrawn = explorer.screen.strip, threading.Event()
     explorer.exploring = True
     explorer.on_screen = lambda: explorer.screen.strip != before and redrawn.set()

@@ -245,6 +245,7 @@ def test_a_chosen_rule_shows_its_numbers_and_outlasts_the_sliders(make_panel):
     detail = text(panel, "chosen")
     for fact in ("3 / 10 = 30%", "3 / 4 = 75%", "(3 / 4) / (5 / 10) = 1.5", "The 3 baskets"):
         assert fact in detail
+    assert "row, from 0items0<a>, b1<a>, b" in detail
     assert "A314not A246all5510" in detail
     assert "<a>" not in markup(panel, "chosen") + markup(panel, "page")
     sliders(panel)[1].value = 0.8
@@ -252,6 +253,17 @@ def test_a_chosen_rule_shows_its_numbers_and_outlasts_the_sliders(make_panel):
     assert part(panel, "chooser").index is None
     sliders(panel)[1].value = 0.1
     assert (text(panel, "chosen"), part(panel, "chooser").index) == (detail, 0)
+
+
+def test_the_pictures_do_not_keep_the_scale_of_other_options(make_panel):
+    data = [["a", "b", "c", "d"]] * 3
+    changed, fresh = (
+        make_panel(data, True, min_support=2),
+        make_panel(data, True, min_support=2, rhs="a"),
+    )
+    pick(changed, "rhs", "a")
+    assert_shows(changed, fresh.result)
+    assert part(changed, "strip", widgets.Image).value == part(fresh, "strip", widgets.Image).value
 
 
 def test_every_plot_is_a_view(make_panel):
@@ -284,6 +296,7 @@ def test_steps_go_forward_and_back_and_follow_the_sliders(make_panel):
 
 def test_export_asks_before_it_replaces_a_file(make_panel, tmp_path):
     panel, path = make_panel(), tmp_path / "out.csv"
+    assert part(panel, "export", widgets.Dropdown).label == "result"
     path.write_text("mine")
     part(panel, "export", widgets.Text).value = str(path)
     part(panel, "save").click()
@@ -333,7 +346,7 @@ def test_closing_frees_the_widgets_and_the_worker(shop):
         return opened, [t for t in threading.enumerate() if t.name == "assoc-panel"]
 
     before = alive()
-    panel = am.Panel(am.fpgrowth(shop, 6))
+    panel = am.Panel(am.fpgrowth(shop, 6, threads=1))  # a pool's thread lets go in its own time
     sliders(panel)[0].value = 2
     panel.close()
     panel.close()

@@ -11,7 +11,7 @@ from ...runtime.jobs import job
 from ...views.markup import Html, tag
 from .parts import box, button, label, on_change
 
-_CONTENTS = [("result", None), ("rules only", "rules"), ("itemsets only", "itemsets")]
+_CONTENTS = [("result", ""), ("rules only", "rules"), ("itemsets only", "itemsets")]
 # The style sheet shows the button's title as its text.
 _COPY = Html(
     '<button class="jupyter-button" title="Copy" onclick="'
@@ -60,7 +60,7 @@ class Exporter:
         self._say("Writing…")
         try:
             with job(self):
-                self._result().export(path, self.what.value)
+                self._result().export(path, self.what.value or None)
         except AssocError as error:
             self._say(str(error), "am-problem")
         except KeyboardInterrupt:

@@ -55,5 +55,6 @@ class Pictures:
         key = Settings.of(analysis).map_key
         if self._map is None or self._map[0] != key:
             self._map = key, ThresholdMap(analysis, *self._range)
+            self._figure.close()  # its scales only grow, and would dwarf what a filter leaves
         self._map[1].add(analysis)
         return self._map[1]

@@ -23,6 +23,8 @@ def round_numbers(
 
     >>> round_numbers(3, 700, 5, log=True), round_numbers(0, 7, 4, whole=True)
     ([3.0, 10.0, 30.0, 100.0, 300.0], [0.0, 2.0, 4.0, 6.0])
+    >>> round_numbers(18, 98, 4, log=True)
+    [20.0, 40.0, 60.0, 80.0]
     """
     from matplotlib.ticker import MaxNLocator
 
@@ -36,7 +38,8 @@ def round_numbers(
             ticks = inside([digit * 10.0**power for power in powers for digit in digits])
             if len(ticks) <= most:
                 break
-        return ticks[:: math.ceil(len(ticks) / most)]
+        if len(ticks) > 2 or digits != (1, 2, 5):  # else the range is too narrow for these
+            return ticks[:: math.ceil(len(ticks) / most)]
     locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=whole, min_n_ticks=1)
     return inside(list(locator.tick_values(low, high)))
 
