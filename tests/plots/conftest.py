@@ -1,8 +1,16 @@
+import math
 import random
 
 import pytest
 
 import assoc_magic as am
+from assoc_magic.rules import threshold_map
+
+
+@pytest.fixture(autouse=True)
+def _no_deadline(monkeypatch):
+    """How much of a map is explored must not depend on the machine, or on a first compile."""
+    monkeypatch.setattr(threshold_map, "_SECONDS", math.inf)
 
 
 @pytest.fixture(autouse=True)

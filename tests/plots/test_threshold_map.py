@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import assoc_magic as am
 from assoc_magic.baskets import LocalBaskets
+from assoc_magic.rules import threshold_map
 from assoc_magic.rules.threshold_map import LEVELS, UNMINED, ThresholdMap
 from assoc_magic.runtime.jobs import Cancelled, job
 
@@ -72,6 +73,13 @@ def test_exploring_keeps_to_the_users_limits(shop):
     known.explore(analysis)
     assert 0 < known.rules.max() <= 300
     assert known.rules[0, 0] == UNMINED
+
+
+def test_exploring_starts_no_step_once_its_time_is_up(shop, monkeypatch):
+    monkeypatch.setattr(threshold_map, "_SECONDS", -1)
+    known = ThresholdMap(shop.analysis)
+    known.explore(shop.analysis)
+    assert (known.rules[0] != UNMINED).nonzero()[0].tolist() == [len(known.counts) - 1]
 
 
 def test_exploring_can_be_cancelled_and_resumed(typed):
