@@ -8,6 +8,7 @@ import math
 import unicodedata
 from collections.abc import Sequence
 from html import escape
+from typing import Any
 
 STYLE = """
 .am{font-family:var(--jp-ui-font-family,system-ui,sans-serif);font-size:13px;line-height:1.45;
@@ -34,6 +35,14 @@ STYLE = """
 
 class Html(str):
     """Text that is already markup. Any other text is escaped on its way into a page."""
+
+
+def can_display(mime_type: str) -> bool:
+    """Whether IPython shows this kind of output. In a terminal it shows only text."""
+    from IPython.core.interactiveshell import InteractiveShell
+
+    formatter: Any = InteractiveShell.instance().display_formatter
+    return mime_type in formatter.active_types
 
 
 def html(text: object) -> Html:

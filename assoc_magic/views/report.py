@@ -13,7 +13,7 @@ from ..rules.ruleset import Rules
 from ..rules.selection import near_misses, varied
 from ..runtime.jobs import job
 from .advice import advice
-from .markup import Html, html_table, page, printable, tag, text_table
+from .markup import Html, can_display, html_table, page, printable, tag, text_table
 from .tables import HEADLINE_MEASURES, WEAK_LEGEND, Table, itemset_rows, rule_rows
 
 _ROWS = 10
@@ -100,7 +100,7 @@ def display_report(analysis: Analysis, show: int | None, plots: bool) -> None:
 
     report = build_report(analysis, show)
     display({"text/plain": report.text(), "text/html": str(report.html())}, raw=True)
-    if plots and len(analysis.itemsets):
+    if plots and len(analysis.itemsets) and can_display("image/png"):
         from .plots import distributions
 
         distributions(analysis).display()

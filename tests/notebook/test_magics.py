@@ -51,6 +51,15 @@ def test_the_report_is_ordinary_output(shell):
     assert "a varied selection of 1 " in tables.data["text/plain"]
 
 
+@pytest.mark.parametrize("flag", ["", "--explain"])
+def test_a_terminal_gets_only_text(shell, flag):
+    shell.display_formatter.active_types = ["text/plain"]
+    shell.user_ns["rows"] = [["tea", "jam"]] * 2
+    outputs = run(shell, f"%fpgrowth rows {flag}")[1].outputs
+    assert len(outputs) == 1 + bool(flag)
+    assert all("2 baskets, 2 items" in output.data["text/plain"] for output in outputs)
+
+
 def test_panel_and_explain(shell):
     panel = value(shell, f"%%fpgrowth -s 2 --panel -o tuned\n{BODY}")
     assert isinstance(panel, am.Panel)

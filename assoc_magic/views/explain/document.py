@@ -5,10 +5,10 @@ from base64 import b64encode
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from ...runtime.jobs import job
-from ..markup import Html, html, html_table, page, printable, tag, text_table
+from ..markup import Html, can_display, html, html_table, page, printable, tag, text_table
 from ..plots.canvas import Picture
 
 if TYPE_CHECKING:
@@ -161,11 +161,9 @@ class Document:
 
     def _ipython_display_(self) -> None:
         """Pictures go out as images of their own, since some viewers drop those inside HTML."""
-        from IPython.core.interactiveshell import InteractiveShell
         from IPython.display import display
 
-        formatter: Any = InteractiveShell.instance().display_formatter
-        if "text/html" not in formatter.active_types:
+        if not can_display("text/html"):
             display({"text/plain": repr(self)}, raw=True)
             return
         waiting: list[Block] = []
