@@ -47,9 +47,12 @@ def one_basket(known: Baskets, items: Sequence[Hashable]) -> LocalBaskets:
     names = [str(item) if (k := labels.find(item)) is None else labels.names[k] for item in items]
     names = list(dict.fromkeys(names))
     basket = LocalBaskets.from_codes(names, np.array([0, len(names)]), np.arange(len(names)))
-    for unknown in np.flatnonzero(shared_codes(basket, known) < 0):
-        name = names[unknown]
-        warnings.warn(f"No basket held {name!r}.{nearest(name, labels.names)}", stacklevel=4)
+    if unknown := [names[k] for k in np.flatnonzero(shared_codes(basket, known) < 0)]:
+        first, *others = unknown
+        more = f" Nor did any hold {', '.join(map(repr, others))}." if others else ""
+        warnings.warn(
+            f"No basket held {first!r}.{nearest(first, labels.names)}{more}", stacklevel=4
+        )
     return basket
 
 

@@ -32,8 +32,9 @@ def test_recommend_for_one_basket():
         ["rye", 0.5],
     ]
     assert result.recommend([]).empty
-    with pytest.warns(UserWarning, match="Did you mean 'jam'"):
-        assert result.recommend(["jamm", "egg"])["item"].tolist() == ["tea"]
+    with pytest.warns(UserWarning, match=r"Did you mean 'jam'\? Nor .* 'fig'") as caught:
+        assert result.recommend(["jamm", "egg", "fig"])["item"].tolist() == ["tea"]
+    assert [warning.filename for warning in caught] == [__file__]
     assert result.recommend_many({"ann": ["egg"]}).basket.tolist() == ["ann"]
 
 
