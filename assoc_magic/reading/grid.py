@@ -16,7 +16,18 @@ from .request import Request, listed
 from .rows import Row, Rows, filled
 from .table_body import frame_under, ragged_frame
 from .unfamiliar import could_name_columns
-from .words import are_flags, common_stem, has_stem, is_date, is_id_stem, is_number, numbered, role
+from .words import (
+    are_codes,
+    are_flags,
+    common_stem,
+    counts_up,
+    has_stem,
+    is_date,
+    is_id_stem,
+    is_number,
+    numbered,
+    role,
+)
 
 
 def read_grid(
@@ -148,7 +159,10 @@ def _without_title(
         return rows, head
     body = [cell for row in head[1:] for cell in filled(row)]
     wordy = len(head) > 5 and not any(map(is_number, top)) and all(map(is_number, body))
-    if wordy or str(top[-1]).endswith((":", "：")):
+    firsts = [row[0] for row in head[1:]]
+    over_ids = len(firsts) > 2 and counts_up(firsts) and not are_codes(top[:1])
+    over_ids = over_ids and is_id_stem(common_stem(firsts) or "id")
+    if wordy or over_ids or str(top[-1]).endswith((":", "：")):
         request.note(f"Skipped {rows.place(0)}, as a title; --no-header reads it.")
         return rows.after(1), head[1:]
     titled = titled and " " in str(top[0]) and not request.options.header

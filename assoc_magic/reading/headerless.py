@@ -7,7 +7,7 @@ import numpy as np
 
 from .request import AS_TABLE, Request, Way, listed
 from .rows import Row, Rows, filled
-from .words import common_stem, counts_up, has_stem, is_date, is_id_stem, is_number
+from .words import are_codes, common_stem, counts_up, has_stem, is_date, is_id_stem, is_number
 
 SAMPLE_ROWS = 40
 
@@ -142,6 +142,8 @@ class Headerless:
         if self.width < 4 and self._keys_come_in_runs(numeric):
             cause = "Rows with the same first cell come together, as order lines do."
             self._refuse(cause, *self._by_key())
+        if self.width == 2 and count > 19 and are_codes(self.firsts) and not are_codes(self.rest):
+            self._refuse("Each row pairs something like an id with a word.", *self._by_key())
 
     def _keys_come_in_runs(self, numeric: bool) -> bool:
         firsts, count = self.firsts, len(self.firsts)

@@ -112,6 +112,7 @@ def _several_columns(frame: Frame, plan: Plan, request: Request) -> Plan | None:
     if plan.layout == "long":
         return None
     if _are_onehot(frame, columns):
+        _refuse_turned(plan, request)
         first = columns[0]
         if frame.named and len(first.values) == frame.size > 2 and not are_flags(first.values):
             note_possible_ids(first, request)
@@ -141,6 +142,19 @@ def _several_columns(frame: Frame, plan: Plan, request: Request) -> Plan | None:
         could_be_baskets = shared and not _repeats_within_rows(frame, columns)
         return None if mostly_flags or could_be_baskets else replace(plan, layout="table")
     return None
+
+
+def _refuse_turned(plan: Plan, request: Request) -> None:
+    """Refuse a one-hot table with a row for each item and a numbered column for each basket."""
+    ids = plan.id_column
+    if ids is None or role(ids.name) != "item" or common_stem(ids.values[:50]) is not None:
+        return
+    if common_stem([column.name for column in plan.columns[:50]]) is not None:
+        raise request.ambiguous(
+            f"Each row seems to be an item, named in {ids.name!r}. If each column is a basket, "
+            "transpose the table.",
+            ("each row is a basket", {"layout": "onehot"}),
+        )
 
 
 def _order_lines(frame: Frame, plan: Plan) -> Plan | None:

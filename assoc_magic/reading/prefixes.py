@@ -113,7 +113,9 @@ def _are_ids(
     if form in ("spaced", "dashed") and (not listing or any("\t" in rest for rest in rests)):
         return False
     if form == "lettered":
-        return len(ids) > 1 and ascii_lowercase.startswith("".join(ids).lower())
+        initials = any(re.search(r"\b[A-Z]\. ", rest) for rest in rests)  # "A. Smith, C. Wu"
+        enough = len(ids) > 1 + (matches[0].string[1] == ".")
+        return enough and not initials and ascii_lowercase.startswith("".join(ids).lower())
     stem, distinct = common_stem(ids), len(set(ids)) == len(ids)
     counted = len(ids) > 1 and counts_up(ids) and (len(ids) > 2 or ids[0].strip("0") in ("", "1"))
     sure = stem is not None and (is_id_stem(stem) or (counted and not stem) or bool(headings))

@@ -6,6 +6,7 @@ import numpy as np
 
 from .rows import Row, Rows, cells_at, filled
 from .words import (
+    are_codes,
     are_flags,
     common_stem,
     flag,
@@ -20,11 +21,13 @@ _UNLIKELY = 0.002
 
 
 def stands_apart(rows: Rows, row: Row, body: list[Row]) -> bool:
-    """Whether a full first row shares nothing with equal rows that share a lot."""
+    """Whether a full first row shares nothing with equal rows that share a lot, or hold codes."""
     if len(body) < 3 or not _is_apart(row, body):
         return False
     columns = [set(cells) for cells in zip(*body, strict=True)]
     apart = len(set[Any]().union(*columns)) == sum(map(len, columns))
+    if apart and are_codes(columns[0]) and not any(are_codes([name]) for name in row):
+        return True
     if len(body) < 5 and not (apart and len(set(map(tuple, body))) > 2):
         return False
     if (rows.counts[rows.codes[: len(row)]] > 1).any():
@@ -68,7 +71,7 @@ def heads_small_table(row: Row, body: list[Row]) -> bool:
     if len(body) < 2:
         return all(_are_answers(set(cells)) for cells in columns)
     stem = common_stem(columns[0])
-    keyed = stem and (is_id_stem(stem) or len(body) > 2) and numbered(row[0]) is None
+    keyed = stem and is_id_stem(stem) and numbered(row[0]) is None
     answered = any(_are_answers(set(cells)) and any(map(flag, cells)) for cells in columns)
     repeating = sum(len(set(cells)) < len(cells) for cells in columns)
     varied = len(set(map(tuple, body))) > 2 and all(len(str(name)) > 1 for name in row)

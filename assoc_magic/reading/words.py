@@ -48,11 +48,12 @@ _DATE = re.compile(
     r"(?:\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d"
     r"|\d\d?[ -][A-Z][a-z]{2,8}[ -]\d{2,4})(?:[ T]\d\d?:\d\d.*)?|\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?"
 )
+_CODE = re.compile(r"[^\s\d]*\d\S*")
 _NUMERAL = re.compile(r"[-+]?\d+(?:[.,]\d+)?(?:[eE][-+]?\d+)?")
 
 MISSING = frozenset({"nan", "na", "n/a", "#n/a", "<na>", "none", "null", "nat", "\\n", "?", "-"})
-_YES = "1 1.0 true t yes y x ✓ ✔ √ ✅ + checked ja wahr oui vrai sí sim verdadero ya да 是"
-_NO = "0 0.0 false f no n ✗ ✘ × ❌ unchecked nein falsch non faux não falso tidak нет 否"
+_YES = "1 1.0 true t yes y x ✓ ✔ √ ✅ + ja wahr oui vrai sí sim verdadero ya да 是"
+_NO = "0 0.0 false f no n ✗ ✘ × ❌ nein falsch non faux não falso tidak нет 否"
 FLAGS = dict.fromkeys(_YES.split(), True) | dict.fromkeys([*_NO.split(), *MISSING], False)
 
 
@@ -161,6 +162,11 @@ def counts_up(values: Sequence[Any]) -> bool:
         return False
     numbers = [parts[1] for parts in map(numbered, values) if parts]
     return {later - earlier for earlier, later in pairwise(numbers)} in ({1}, {10}, {100})
+
+
+def are_codes(values: Collection[Any]) -> bool:
+    """Whether each value is one word with a digit in it, as "SO-17" and "3f9a" are."""
+    return all(_CODE.fullmatch(str(value)) for value in values)
 
 
 def is_number(value: Any) -> bool:
