@@ -19,7 +19,7 @@ from .search import Search
 
 _TARGETS = {"frequent": kernel.FREQUENT, "closed": kernel.CLOSED, "maximal": kernel.MAXIMAL}
 _LABEL = "Growing FP-trees"
-_STEPS_PER_TASK = 20_000
+_STEPS_PER_TASK = 50_000
 _MOST_PACKED = WORD_BITS  # tests lower it, to reach the linked trees with few items
 
 
