@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..runtime.jobs import checkpoint
-from ..runtime.kernels import WORD_BITS, Array, Kernel, helper, popcount, span
+from ..runtime.kernels import WORD_BITS, Array, Kernel, helper, popcount
 from .database import Database, row_start
 from .itemsets import TooMany
 
@@ -76,6 +76,8 @@ class _Bitsets(NamedTuple):
     word_shift: Array  # a word's rows each count 2 ** shift times
     word_end: Array  # where a word's rows end in block_rows
     block_rows: Array  # as places in the database's holders
+    long_rows: Array  # likewise: all of the item's rows that could hold a candidate
+    long_weights: Array
 
 
 class Counter:
@@ -83,6 +85,7 @@ class Counter:
 
     def __init__(self, database: Database, length: int) -> None:
         n_items = len(database.counts)
+        most_rows = int(np.diff(database.holder_offsets).max(initial=0))
         self.database = database
         self.bitsets = _Bitsets(
             slot=np.zeros(n_items, np.int64),
@@ -92,6 +95,8 @@ class Counter:
             word_shift=np.empty(_BLOCK_WORDS, np.int64),
             word_end=np.empty(_BLOCK_WORDS, np.int64),
             block_rows=np.empty(_BLOCK_WORDS * WORD_BITS + 1, np.uint32),
+            long_rows=np.empty(most_rows, np.uint32),
+            long_weights=np.empty(most_rows, np.int64),
         )
         # So many candidates keep one call within the budget.
         self.batch = max(4 * _BUDGET // (len(database.weights) // WORD_BITS + 200), 100)
@@ -129,12 +134,11 @@ def _count(
                     n_slots = _give_slot(bitsets, rows[left[stop], column], n_slots)
             n_slots = _give_slot(bitsets, last[stop], n_slots)
             stop += 1
-        shifts = 0
-        for row in database.holders[span(database.holder_offsets, root)]:
-            shifts |= database.weights[row]
+        n_rows, shifts = _list_long_rows(database, root, rows.shape[1], bitsets)
+        steps += n_rows
         shift = at = 0
         while shifts >> shift:
-            n_words, shift, at = _next_block(database, root, shifts, shift, at, bitsets)
+            n_words, shift, at = _next_block(bitsets, n_rows, shifts, shift, at)
             steps += _fill_block(database, bitsets, n_slots, n_words)
             _count_block(bitsets, n_words, rows, left, last, counts, start, stop)
         for item in bitsets.slotted[1:n_slots]:
@@ -153,21 +157,35 @@ def _give_slot(bitsets: _Bitsets, item: int, n_slots: int) -> int:
 
 
 @helper
+def _list_long_rows(
+    database: Database, root: int, n_before: int, bitsets: _Bitsets
+) -> tuple[int, int]:
+    """List a root's rows with enough items before it. Return how many, and their weights' OR."""
+    n_rows = shifts = 0
+    for at in range(database.holder_offsets[root], database.holder_offsets[root + 1]):
+        bitsets.long_rows[n_rows] = at
+        n_rows += database.n_before[at] >= n_before
+    for k in range(n_rows):
+        weight = bitsets.long_weights[k] = database.weights[database.holders[bitsets.long_rows[k]]]
+        shifts |= weight
+    return n_rows, shifts
+
+
+@helper
 def _next_block(
-    database: Database, root: int, shifts: int, shift: int, at: int, bitsets: _Bitsets
+    bitsets: _Bitsets, n_rows: int, shifts: int, shift: int, at: int
 ) -> tuple[int, int, int]:
     """Deal rows into words, for one bit of the weights after another, from where it left off."""
-    holders = database.holders[span(database.holder_offsets, root)]
     n_words = size = 0
     while n_words < _BLOCK_WORDS and shifts >> shift:
         start = size
-        while at < len(holders) and size - start < WORD_BITS:
-            bitsets.block_rows[size] = database.holder_offsets[root] + at
-            size += (database.weights[holders[at]] >> shift) & 1
+        while at < n_rows and size - start < WORD_BITS:
+            bitsets.block_rows[size] = bitsets.long_rows[at]
+            size += (bitsets.long_weights[at] >> shift) & 1
             at += 1
         bitsets.word_shift[n_words], bitsets.word_end[n_words] = shift, size
         n_words += size > start
-        if at == len(holders):
+        if at == n_rows:
             shift, at = shift + 1, 0
     return n_words, shift, at
 
