@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.kernels import Array, helper, span
+from ..runtime.kernels import Array, helper, prefetch, span
 from .database import Database
 from .families import Families
 from .index import random_keys
@@ -71,6 +71,13 @@ def _link(archive: Archive, chain: int, entry: int, family: int) -> None:
     archive.chain_next[entry] = archive.chain_head[chain]
     archive.chain_family[entry] = family
     archive.chain_head[chain] = entry
+
+
+@helper
+def expect_counts(archive: Archive, counts: Array) -> None:
+    """Fetch the chains that ``has_closure`` will want."""
+    for count in counts:
+        prefetch(archive.chain_head, count % _COUNT_CHAINS)
 
 
 @helper

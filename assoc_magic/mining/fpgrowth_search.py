@@ -7,7 +7,7 @@ are the header entries of the prefix's conditional tree, taken from the bottom u
 from typing import NamedTuple
 
 from ..runtime.kernels import WORD_BITS, Array, Kernel, helper, span
-from .archive import Archive, has_closure, has_superset, store_closed, store_maximal
+from .archive import Archive, expect_counts, has_closure, has_superset, store_closed, store_maximal
 from .database import Database
 from .families import Families, append_items, family_size
 from .fptree import (
@@ -134,6 +134,7 @@ def search(
         n_fixed = depth + 1 + n_perfect - n_optional
         if goal.target == CLOSED:
             store_closed(archive, found, n_found)
+            expect_counts(archive, headers.count[start:stop])
         elif goal.target == MAXIMAL:
             append_items(found, n_found, headers.item[start:stop])
             steps += archive.focus_end[depth] // 4
