@@ -4,6 +4,7 @@ import math
 import re
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from numbers import Integral, Real
 
 _NUMBER = re.compile(r"[+-]?(\d+/0*[1-9]\d*|(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?)")
@@ -39,6 +40,7 @@ def _typed_number(text: str) -> int | Fraction | None:
     return int(digits) if digits.lstrip("+-").isdigit() else Fraction(digits)
 
 
+@lru_cache
 def _simplest_fraction(number: float) -> Fraction:
     """The fraction with the smallest denominator that rounds to a float."""
     if number.is_integer():
