@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from matplotlib.font_manager import fontManager
 from matplotlib.text import Text
@@ -58,6 +60,13 @@ def test_a_font_that_matplotlib_has_not_listed_is_found(
     bundled = [font for font in fontManager.ttflist if "mpl-data" in font.fname]
     monkeypatch.setattr(fontManager, "ttflist", bundled)
     assert Lettering(["酸奶"]).key == []
+
+
+def test_passing_over_a_light_font_prints_nothing(fresh_font_search, monkeypatch, caplog):
+    light = replace(fontManager.ttflist[0], name="Only Light", style="normal", weight=300)
+    monkeypatch.setattr(fontManager, "ttflist", [*fontManager.ttflist, light])
+    assert "Only Light" in dict(lettering._installed_fonts())
+    assert caplog.messages == []
 
 
 @pytest.mark.parametrize("kind", NAMED_KINDS)

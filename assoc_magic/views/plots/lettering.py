@@ -99,8 +99,8 @@ def _installed_fonts() -> Iterator[tuple[str, str]]:
     """Each family with the file that matplotlib would draw it from, best first."""
     from matplotlib.font_manager import FontProperties, fontManager
 
-    def regular(family: str) -> tuple[str, str]:
-        wanted = FontProperties(family=[family], style="normal", weight="normal", stretch="normal")
+    def regular(family: str, weight: Any = "normal") -> tuple[str, str]:
+        wanted = FontProperties(family=[family], style="normal", weight=weight, stretch="normal")
         return family, fontManager.findfont(wanted)
 
     def rank(family: str) -> tuple[int, str]:
@@ -109,15 +109,16 @@ def _installed_fonts() -> Iterator[tuple[str, str]]:
 
     yield regular(FAMILY)
     _register_new_fonts()
-    families = {
-        font.name
+    # Each family's most regular weight wins. Asking for one that it lacks would print a warning.
+    weights = {
+        font.name: weight
+        for weight in (300, 500, 400, "normal")
         for font in fontManager.ttflist
-        if font.style == "normal"
-        and font.weight in (400, 500, 300, "normal")
+        if (font.style, font.weight) == ("normal", weight)
         # These two have a placeholder or a mathematical sign where a letter should be.
         and not font.name.replace(" ", "").lstrip(".").startswith(("LastResort", "cm"))
     }
-    yield from map(regular, sorted(families, key=rank))
+    yield from (regular(family, weights[family]) for family in sorted(weights, key=rank))
 
 
 @lru_cache(maxsize=1)
