@@ -12,7 +12,7 @@ from . import fpgrowth_search as kernel
 from .archive import fingerprinted, new_archive
 from .database import Database, scan_steps
 from .families import expand, new_families
-from .fptree import new_forest, new_pattern_base
+from .fptree import Nodes, new_forest, new_pattern_base
 from .itemsets import Itemsets, TooMany
 from .packed import reserve_top_level
 from .search import Search
@@ -79,7 +79,7 @@ class _Workspace:
             perfect=np.empty(longest + 2, np.uint32),
         )
 
-    def enlarge(self, status: int) -> None:
+    def enlarge(self, status: int, depth: int) -> None:
         if status == kernel.NEEDS_FAMILIES:
             self.found = _enlarged(self.found)
             if self.target != kernel.FREQUENT:
@@ -87,7 +87,9 @@ class _Workspace:
         elif status == kernel.NEEDS_HEADERS:
             self.forest = self.forest._replace(headers=_enlarged(self.forest.headers))
         elif status == kernel.NEEDS_NODES:
-            self.forest = self.forest._replace(nodes=_enlarged(self.forest.nodes))
+            used = self.forest.headers.first_node[self.stack.next[depth]] if depth else 0
+            nodes = (resized(old[:used], 2 * len(old)) for old in self.forest.nodes)
+            self.forest = self.forest._replace(nodes=Nodes(*nodes))
         elif status == kernel.NEEDS_FOCUS:
             self.archive = _enlarged(self.archive, "focus")
 
@@ -126,7 +128,7 @@ class _Run:
         space.stack.next[0] = len(roots)
         status, depth = kernel.PAUSED, 0
         while status != kernel.DONE:
-            space.enlarge(status)
+            space.enlarge(status, depth)
             step = kernel.search.sized(6 * self.steps)
             status, depth, space.n_found, n_itemsets, n_entries, steps = step(
                 self.database,

@@ -19,7 +19,13 @@ from .fptree import (
     nodes_from_base,
     sort_headers,
 )
-from .packed import headers_from_paths, nodes_from_paths, paths_from_base, paths_from_rows
+from .packed import (
+    headers_from_paths,
+    nodes_from_paths,
+    paths_from_base,
+    paths_from_rows,
+    room_for_nodes,
+)
 
 FREQUENT, CLOSED, MAXIMAL = range(3)
 # Why the kernel returned.
@@ -123,7 +129,7 @@ def search(
             )
             steps += size
         packs = stop - start <= goal.most_packed
-        most_nodes = len(paths) * (stop - start) if packs else size
+        most_nodes = room_for_nodes(len(paths), headers.count[start:stop]) if packs else size
         if headers.first_node[start] + most_nodes + 2 >= len(nodes.count):
             status, stack.next[depth] = NEEDS_NODES, entry + 1
             break

@@ -75,6 +75,15 @@ def headers_from_paths(
 
 
 @helper
+def room_for_nodes(n_paths: int, counts: Array) -> int:
+    """How many nodes some header entries can need: each path weighs at least 1."""
+    room = 0
+    for count in counts:
+        room += min(n_paths, count)
+    return room
+
+
+@helper
 def nodes_from_paths(paths: Array, weights: Array, forest: Forest, start: int, stop: int) -> None:
     """Queue each path at its last entry. From the bottom up, merge twins and queue the parents."""
     headers, nodes = forest.headers, forest.nodes
