@@ -6,7 +6,7 @@ import numpy as np
 
 from ..runtime.jobs import checkpoint
 from ..runtime.kernels import WORD_BITS, Array, Kernel, helper, popcount
-from .database import Database, row_start
+from .database import LOOK_AHEAD, Database, next_row, row_start
 from .itemsets import TooMany
 
 _BLOCK_WORDS = 128
@@ -48,7 +48,7 @@ def _count_pairs(
         root = roots[done]
         n_seen = 0
         for at in range(database.holder_offsets[root], database.holder_offsets[root + 1]):
-            weight, start = database.weights[database.holders[at]], row_start(database, at)
+            start, weight = next_row(database, at)
             steps += database.n_before[at] + 4
             for item in database.items[start : start + database.n_before[at]]:
                 seen[n_seen] = item
@@ -94,7 +94,7 @@ class Counter:
             prefixes=np.empty(length * _BLOCK_WORDS, np.int64),
             word_shift=np.empty(_BLOCK_WORDS, np.int64),
             word_end=np.empty(_BLOCK_WORDS, np.int64),
-            block_rows=np.empty(_BLOCK_WORDS * WORD_BITS + 1, np.uint32),
+            block_rows=np.zeros(_BLOCK_WORDS * WORD_BITS + 2 * LOOK_AHEAD, np.uint32),
             long_rows=np.empty(most_rows, np.uint32),
             long_weights=np.empty(most_rows, np.int64),
         )
@@ -194,12 +194,13 @@ def _next_block(
 def _fill_block(database: Database, bitsets: _Bitsets, n_slots: int, n_words: int) -> int:
     for at in range(n_slots * n_words):
         bitsets.words[at] = 0
+    rows = bitsets.block_rows
     start = steps = 0
     for word in range(n_words):
         for at in range(start, bitsets.word_end[word]):
             bit = 1 << (at - start)
-            first = row_start(database, bitsets.block_rows[at])
-            length = database.n_before[bitsets.block_rows[at]]
+            first = row_start(database, rows[at], rows[at + LOOK_AHEAD], rows[at + 2 * LOOK_AHEAD])
+            length = database.n_before[rows[at]]
             steps += length + 4
             for item in database.items[first : first + length]:
                 bitsets.words[bitsets.slot[item] * n_words + word] |= bit

@@ -12,7 +12,7 @@ from ..runtime.kernels import WORD_BITS, Array, Kernel, helper, prefetch, span
 from .index import random_keys
 
 SPILL = 8  # rows are copied so many items at a time, which may read past the last one
-_LOOK_AHEAD = 8
+LOOK_AHEAD = 8
 _RECENT_ROWS = 1 << 16  # small enough to stay in the processor's cache
 
 
@@ -45,7 +45,7 @@ def build_database(
         weights=np.empty(len(weights), np.int64),
         words=np.empty(len(weights), np.int64),
         holder_offsets=np.zeros(len(order) + 2, np.uint32),
-        holders=np.empty(len(codes) + 2 * _LOOK_AHEAD, np.uint32),
+        holders=np.empty(len(codes) + 2 * LOOK_AHEAD, np.uint32),
         n_before=np.empty(len(codes), np.uint32),
         counts=np.zeros(len(order), np.int64),
     )
@@ -54,14 +54,14 @@ def build_database(
     keys[-1] = 0  # the rank of every item left out
     n_rows = _fill.sized(8 * len(codes))(offsets, codes, weights, rank, keys, recent, database)
     n_entries = int(database.offsets[n_rows])
-    database.holders[n_entries : n_entries + 2 * _LOOK_AHEAD] = 0
+    database.holders[n_entries : n_entries + 2 * LOOK_AHEAD] = 0
     return database._replace(
         offsets=database.offsets[: n_rows + 1],
         items=database.items[: n_entries + SPILL],
         weights=database.weights[:n_rows],
         words=database.words[:n_rows],
         holder_offsets=database.holder_offsets[:-1],
-        holders=database.holders[: n_entries + 2 * _LOOK_AHEAD],
+        holders=database.holders[: n_entries + 2 * LOOK_AHEAD],
         n_before=database.n_before[:n_entries],
     )
 
@@ -156,11 +156,17 @@ def _list_holders(database: Database, n_rows: int, listed: Array, placed: Array)
 
 
 @helper
-def row_start(database: Database, at: int) -> int:
-    """Where the row at a place in ``holders`` starts. The rows after it are fetched early."""
-    later = database.holders[at + 2 * _LOOK_AHEAD]
-    prefetch(database.offsets, later)
-    prefetch(database.weights, later)
-    prefetch(database.items, database.offsets[database.holders[at + _LOOK_AHEAD]])
+def row_start(database: Database, at: int, soon: int, later: int) -> int:
+    """Where the row at a place in ``holders`` starts. Two rows to come are fetched early."""
+    prefetch(database.offsets, database.holders[later])
+    prefetch(database.items, database.offsets[database.holders[soon]])
     start: int = database.offsets[database.holders[at]]
     return start
+
+
+@helper
+def next_row(database: Database, at: int) -> tuple[int, int]:
+    """The start and weight of a row, for a caller who takes ``holders`` in order."""
+    prefetch(database.weights, database.holders[at + 2 * LOOK_AHEAD])
+    start = row_start(database, at, at + LOOK_AHEAD, at + 2 * LOOK_AHEAD)
+    return start, database.weights[database.holders[at]]

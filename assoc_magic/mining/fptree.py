@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..runtime.kernels import WORD_BITS, Array, helper
-from .database import SPILL, Database, row_start
+from .database import SPILL, Database, next_row
 
 TWIN_BITS = 16
 
@@ -99,9 +99,9 @@ def base_from_rows(database: Database, item: int, base: PatternBase) -> int:
     size = 0
     path = 0
     for at in range(database.holder_offsets[item], database.holder_offsets[item + 1]):
-        base.weight[path] = database.weights[database.holders[at]]
+        start, base.weight[path] = next_row(database, at)
         base.tip[path] = 0
-        start, length = row_start(database, at), database.n_before[at]
+        length = database.n_before[at]
         copied = 0
         while copied == 0 or copied < length:  # in fixed steps, which the processor can predict
             for k in range(SPILL):
