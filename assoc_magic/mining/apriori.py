@@ -5,6 +5,7 @@ counted among the few baskets that hold that item.
 """
 
 import math
+from collections.abc import Iterator
 from typing import Protocol
 
 import numpy as np
@@ -57,8 +58,8 @@ def apriori(scanner: Scanner, order: Array, item_counts: Array, search: Search) 
 class LocalScanner:
     """Counts on this machine's threads."""
 
-    def __init__(self, database: Database, search: Search) -> None:
-        self.database, self.search = database, search
+    def __init__(self, database: Database, min_count: int = 1, threads: int = 1) -> None:
+        self.database, self.min_count, self.threads = database, min_count, threads
         self.steps = scan_steps(database)
 
     def frequent_pairs(self, room: int) -> tuple[Array, Array]:
@@ -69,30 +70,26 @@ class LocalScanner:
         def count(task: int) -> tuple[Array, Array]:
             mine = roots[task::n_tasks].copy()
             left = room - sum(sizes)
-            rows, counts = count_pairs(self.database, mine, self.search.min_count, left, self.steps)
+            rows, counts = count_pairs(self.database, mine, self.min_count, left, self.steps)
             sizes.append(len(rows))
             return rows, counts
 
-        parts = run_tasks("Counting pairs", range(n_tasks), count, self.search.threads)
+        parts = run_tasks("Counting pairs", range(n_tasks), count, self.threads)
         return np.concatenate([p[0] for p in parts]), np.concatenate([p[1] for p in parts])
 
     def frequent_joins(self, level: Level, room: int) -> tuple[Array, Array]:
         length = level.rows.shape[1]
         if not level.n_joins:
             return np.empty((0, length + 1), np.uint32), np.empty(0, np.int64)
-        steps = self.steps + level.n_joins * (8 + len(self.database.weights) // 64)
-        shares = np.linspace(0, level.n_joins, self._n_tasks(steps) + 1)
+        shares = np.linspace(0, level.n_joins, self._n_tasks(self._steps_of(level)) + 1)
         bounds = np.searchsorted(level.joins_before, shares).tolist()
-        last_items = np.ascontiguousarray(level.rows[:, -1])
         _ = level.index  # built once, before the threads need it
         sizes: list[int] = []
 
         def count(task: int) -> list[tuple[Array, Array]]:
-            counter = Counter(self.database, length)
             found = []
-            for left, right, _ in level.candidates(bounds[task], bounds[task + 1], JOIN_BATCH):
-                counts = counter.count(level.rows, left, last_items.take(right), steps)
-                kept = np.flatnonzero(counts >= self.search.min_count)
+            for left, right, counts in self.counted_joins(level, bounds[task], bounds[task + 1]):
+                kept = np.flatnonzero(counts >= self.min_count)
                 sizes.append(len(kept))
                 if sum(sizes) > room:
                     raise TooMany
@@ -101,9 +98,20 @@ class LocalScanner:
             return found
 
         label = f"Counting itemsets of {length + 1}"
-        tasks = run_tasks(label, range(len(bounds) - 1), count, self.search.threads)
+        tasks = run_tasks(label, range(len(bounds) - 1), count, self.threads)
         parts = [part for task in tasks for part in task]
         return np.concatenate([p[0] for p in parts]), np.concatenate([p[1] for p in parts])
 
+    def counted_joins(
+        self, level: Level, start: int, stop: int
+    ) -> Iterator[tuple[Array, Array, Array]]:
+        """Batches of the candidates whose left row is in a range: both rows, and the counts."""
+        counter, steps = Counter(self.database, level.rows.shape[1]), self._steps_of(level)
+        for left, right, _ in level.candidates(start, stop, JOIN_BATCH):
+            yield left, right, counter.count(level.rows, left, level.last_items.take(right), steps)
+
+    def _steps_of(self, level: Level) -> int:
+        return self.steps + level.n_joins * (8 + len(self.database.weights) // 64)
+
     def _n_tasks(self, steps: int) -> int:
-        return min(1 + math.isqrt(steps // _STEPS_PER_TASK), 6 * self.search.threads)
+        return min(1 + math.isqrt(steps // _STEPS_PER_TASK), 6 * self.threads)

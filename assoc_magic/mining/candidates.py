@@ -28,6 +28,7 @@ class Candidates(NamedTuple):
 class Level:
     def __init__(self, rows: Array) -> None:
         self.rows = np.require(rows, np.uint32, ["C", "W"])
+        self.last_items = np.ascontiguousarray(self.rows[:, -1])
         size, length = rows.shape
         self.group_end, self.joins_before = np.empty(size, np.int64), np.zeros(size + 1, np.int64)
         _find_groups.sized(self.rows.size)(self.rows, self.group_end, self.joins_before)

@@ -64,7 +64,8 @@ def _run_search(baskets: LocalBaskets, search: Search) -> Itemsets:
     database = database_of(baskets, order)
     if search.algorithm == "fpgrowth":
         return fpgrowth(database, order, search)
-    return apriori(LocalScanner(database, search), order, database.counts, search)
+    scanner = LocalScanner(database, search.min_count, search.threads)
+    return apriori(scanner, order, database.counts, search)
 
 
 @count_itemsets.register

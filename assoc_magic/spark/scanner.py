@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..labels import Labels
-from ..mining.candidates import JOIN_BATCH, Level
-from ..mining.counting import Counter, count_pairs
+from ..mining.apriori import LocalScanner
+from ..mining.candidates import Level
+from ..mining.counting import count_pairs
 from ..mining.database import Database, build_database, scan_steps
 from ..mining.engine import count_itemsets
 from ..mining.itemsets import MAX_ITEMSETS, Itemsets, TooMany
@@ -138,12 +139,8 @@ def _tally_pairs(order: Array, n_items: int, batches: Batches) -> Batches:
 def _tally_joins(order: Array, n_items: int, rows: Array, batches: Batches) -> Batches:
     """Each task joins the level itself, which costs less than being sent the candidates."""
     level = Level(rows)
-    last_items = np.ascontiguousarray(level.rows[:, -1])
     for database in _databases(order, n_items, batches):
-        counter = Counter(database, rows.shape[1])
-        steps = scan_steps(database) + level.n_joins * (8 + len(database.weights) // 64)
-        for left, right, _ in level.candidates(0, len(rows), JOIN_BATCH):
-            counts = counter.count(level.rows, left, last_items.take(right), steps)
+        for left, right, counts in LocalScanner(database).counted_joins(level, 0, len(rows)):
             yield _tallies(_paired(left, right), counts)
 
 
