@@ -80,7 +80,8 @@ def _log_upper_tails(n: float, a: Array, b: Array, shared: Array, out: Array) ->
 @Kernel
 def _quantiles(n: float, a: Array, b: Array, level: Array, out: Array) -> None:
     for at in range(len(out)):
-        k = a[at] * b[at] // n
+        # The mean, kept from rounding to a number that cannot be shared.
+        k = min(max(a[at] * b[at] // n, a[at] + b[at] - n), min(a[at], b[at]))
         beyond = math.exp(_log_falling_tail(n, a[at], b[at], k + 1))
         chance = math.exp(_log_chance(n, a[at], b[at], k))
         while beyond > 1 - level[at] + 1e-12 and k < min(a[at], b[at]):

@@ -86,3 +86,9 @@ def test_independent_items_yield_no_significant_rule_and_planted_ones_survive():
         found = oracle.rules_of(am.fpgrowth(table, 5, 0.1, significant=True))
         assert (frozenset([0]), frozenset([1])) in found
     assert clean >= 90
+
+
+@pytest.mark.parametrize("n", [10**9 + k for k in range(8)])
+def test_the_quantile_for_an_item_in_every_one_of_a_billion_baskets(n):
+    counts = np.array([n, n - 1, n - 2])
+    assert quantile(n, np.full(3, n), counts, 0.99).tolist() == counts.tolist()
