@@ -62,9 +62,12 @@ class Labels:
         return [self.names[code] for code in self.sorted_codes(codes)]
 
     def find(self, item: object) -> int | None:
-        """The code of the item with this printed name, give or take spaces and Unicode form."""
+        """The code of the item with this printed name, as given or as reading would clean it."""
         name = str(item)
-        return self.code_of.get(name, self.code_of.get(unicodedata.normalize("NFC", name.strip())))
+        as_read = unicodedata.normalize("NFC", name.strip())
+        if isinstance(item, float | np.floating) and item.is_integer():
+            as_read = str(int(item))
+        return self.code_of.get(name, self.code_of.get(as_read))
 
     def code(self, item: object, where: str) -> int:
         """As ``find``, but an unknown item is an error that offers the nearest names."""

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -78,3 +79,11 @@ def test_evaluate_reads_a_frame_as_the_first_one_was_read():
     assert result.evaluate(lines[2:])["other confidence"].tolist() == [1, 0.5]
     with pytest.raises(am.AssocError, match="shares no item"):
         result.evaluate([["p", "q"]])
+
+
+@pytest.mark.parametrize("two", [2.0, np.float32(2)])
+def test_a_whole_float_names_the_item_that_it_was_read_as(two):
+    result = am.fpgrowth([[2.0, 2.5], [2.0, 2.5], [3.0]], 2, rhs=two)
+    assert result.rules.consequents.tolist() == [{2}]
+    assert result.matching([two]).basket.tolist() == [0, 1]
+    assert result.refine(rhs=None).recommend([two]).item.tolist() == [2.5]
