@@ -33,3 +33,12 @@ def counted(number: int, noun: str) -> str:
     ('1 basket', '9,835 baskets')
     """
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def glimpse(value: object) -> str:
+    """The start of a value's ``repr``, on one line.
+
+    >>> len(glimpse(list(range(99))))
+    60
+    """
+    return " ".join(map(str.strip, repr(value)[:60].splitlines()))

@@ -7,7 +7,7 @@ from fractions import Fraction
 from keyword import iskeyword
 from typing import Any, Self
 
-from .errors import AssocError, nearest
+from .errors import AssocError, glimpse, nearest
 from .exact import exact_number
 
 ALGORITHMS = {"fpgrowth": "FP-growth", "apriori": "Apriori"}
@@ -46,12 +46,12 @@ class Option:
             return self.default
         if self.choices and not (isinstance(value, str) and value in self.choices):
             raise AssocError(
-                f"{self.flag} must be one of {', '.join(self.choices)}, not {value!r}."
+                f"{self.flag} must be one of {', '.join(self.choices)}, not {glimpse(value)}."
             )
         try:
             return self.convert(value)
         except _Expected as expected:
-            raise AssocError(f"{self.flag} cannot be {value!r:.60}: give {expected}.") from None
+            raise AssocError(f"{self.flag} cannot be {glimpse(value)}: give {expected}.") from None
 
 
 def _support(value: object) -> int | Fraction:

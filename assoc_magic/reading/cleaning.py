@@ -10,13 +10,14 @@ from unicodedata import normalize
 
 import numpy as np
 
-from ..errors import AssocError
+from ..errors import AssocError, glimpse
 from ..runtime.kernels import Array
 
 # The distinct labels, and the new code of each old value, with -1 for a missing one.
 Recoding = tuple[list[Any], Array]
 
 _INVISIBLE = "\0\ufeff\u200b\u2060\u200e\u200f"
+_SURROGATE = re.compile("[\ud800-\udfff]")
 _GAP = re.compile("  +")
 _EDGES = re.compile(rf"^[\s{_INVISIBLE}]+|(?<![\s{_INVISIBLE}])[\s{_INVISIBLE}]+$")
 
@@ -50,7 +51,9 @@ def _decoded(value: bytes) -> str:
     try:
         return value.decode()
     except UnicodeDecodeError:
-        raise AssocError(f"The item {value!r:.60} is not UTF-8: decode it to text first.") from None
+        raise AssocError(
+            f"The item {glimpse(value)} is not UTF-8: decode it to text first."
+        ) from None
 
 
 def clean_labels(values: Sequence[Any]) -> Recoding:
@@ -122,6 +125,16 @@ def refuse_lookalikes(labels: Sequence[Hashable]) -> None:
                 f"The data holds both {other!r} and {label!r}, which print alike: "
                 "convert the items to one type, such as text."
             )
+
+
+def refuse_broken_text(text: str) -> None:
+    """No file or page can hold a lone surrogate. ``text`` is the items' ``joined_text``."""
+    if not text.isascii() and (found := _SURROGATE.search(text)):
+        item = text.split("\0")[text.count("\0", 0, found.start())]
+        raise AssocError(
+            f"The item {glimpse(item)} has a broken character: decode the data with its real "
+            "encoding."
+        )
 
 
 def case_groups(labels: Sequence[Hashable], text: str | None = None) -> list[list[int]]:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..baskets import Ranges
-from ..errors import AssocError
+from ..errors import AssocError, glimpse
 from ..runtime.kernels import Array
 from .bins import cut, nearest_range
 from .columns import Column, Frame, gather, name_key
@@ -75,7 +75,7 @@ def _presence(frame: Frame, column: Column) -> list[bool]:
             said = amount > 0
         if said is None and value != column.name:
             raise AssocError(
-                f"Column {column.name!r} holds {value!r:.60} on "
+                f"Column {column.name!r} holds {glimpse(value)} on "
                 f"{frame.place(column.first_row(code))}, which is not yes, no or a quantity: "
                 "correct it, --drop the column, or use --layout table."
             )
@@ -147,7 +147,7 @@ def required_numbers(frame: Frame, column: Column, needed_by: str) -> Array:
     if found is None:
         code = next(k for k, value in enumerate(column.values) if number(value) is None)
         raise AssocError(
-            f"{needed_by}: the numeric column {column.name!r} holds {column.values[code]!r:.60} "
+            f"{needed_by}: the numeric column {column.name!r} holds {glimpse(column.values[code])} "
             f"on {frame.place(column.first_row(code))}. Correct that cell, or leave the column out."
         )
     return found

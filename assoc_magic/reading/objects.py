@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..baskets import LocalBaskets
-from ..errors import AssocError
+from ..errors import AssocError, glimpse
 from ..runtime.jobs import checkpoint
 from ..runtime.kernels import Array
 from .cleaning import clean_label
@@ -209,7 +209,7 @@ def _read_records(entries: list[Any], ids: Any, request: Request) -> LocalBasket
     records = [entry._asdict() if hasattr(entry, "_asdict") else entry for entry in entries]
     for row, record in enumerate(records):
         if not isinstance(record, Mapping):
-            raise AssocError(f"Row {row + 1:,} is {record!r:.40} among records: {_SHAPE}.")
+            raise AssocError(f"Row {row + 1:,} is {glimpse(record)} among records: {_SHAPE}.")
     names = list(dict.fromkeys(name for record in records for name in record))
     plain = not request.named_columns and request.options.layout in (None, "onehot")
     if plain and (isinstance(records[0], Counter) or any(len(r) < len(names) for r in records)):
@@ -264,6 +264,6 @@ def _lists_of_values(name: Any, values: Sequence[Any] | Array) -> tuple[Rows, Ar
             lists[row], present[row] = (), False
         else:
             raise AssocError(
-                f"Row {row + 1:,} of {name} is {value!r:.40}, among lists: put it in a list too."
+                f"Row {row + 1:,} of {name} is {glimpse(value)}, among lists: put it in a list too."
             )
     return rows_of_lists(lists), present

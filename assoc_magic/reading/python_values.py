@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..errors import AssocError
+from ..errors import AssocError, glimpse
 from ..runtime.jobs import checkpoint
 from ..runtime.kernels import Array
 from .cleaning import Recoding, clean_labels
@@ -117,7 +117,7 @@ def _code_objects(values: list[Any]) -> Recoding:
     except TypeError:
         odd = next((value for value in values if not _is_hashable(value)), None)
         raise AssocError(
-            f"{odd!r:.60} cannot be an item: give a list of baskets, each a flat list of text "
+            f"{glimpse(odd)} cannot be an item: give a list of baskets, each a flat list of text "
             "or numbers."
         ) from None
     code_of = dict(zip(code_of, range(len(code_of)), strict=True))

@@ -10,7 +10,15 @@ from ..errors import AssocError, counted
 from ..magic_line import Origin
 from ..options import ReadOptions
 from ..runtime.kernels import Array
-from .cleaning import case_groups, case_note, joined_text, merge_case, near_twins, refuse_lookalikes
+from .cleaning import (
+    case_groups,
+    case_note,
+    joined_text,
+    merge_case,
+    near_twins,
+    refuse_broken_text,
+    refuse_lookalikes,
+)
 from .rows import Rows, translate
 
 # What a reading means, and the options that ask for it.
@@ -80,6 +88,7 @@ class Request:
         )
         items = baskets.labels.items
         text = rows.text if len(items) == len(rows.values) else joined_text(items)
+        refuse_broken_text(text)
         if text.count("\0") != len(items):  # not all text
             refuse_lookalikes(items)
         if groups := case_groups(items, text):

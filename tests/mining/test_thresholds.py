@@ -91,3 +91,9 @@ def test_wildcards_and_exact_names():
     assert left_after("a*") == set(rows[0]) - {"a*"}
     assert left_after("*?[x]") == set(rows[0]) - {"a?[x]"}
     assert left_after("7") == left_after(7) == set(rows[0]) - {7}
+
+
+@pytest.mark.parametrize("option", ["min_support", "max_len", "target"])
+def test_a_bad_value_is_shown_on_one_line(option):
+    with pytest.raises(am.AssocError, match=r"\A--[^\n]{20,200}\Z"):
+        am.fpgrowth([["tea"]], **{option: np.eye(9)})

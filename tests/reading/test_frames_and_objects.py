@@ -215,3 +215,10 @@ def test_the_summary_shows_counts_sizes_items_and_notes_as_text():
         for fact in ("3 baskets, 4 items", "0 to 3 items, median 2", "66.7%", "--ignore-case"):
             assert fact in summary
     assert "<b>" not in baskets._repr_html_()
+
+
+@pytest.mark.parametrize("others", [["tea"], [7], ["tea", "jam"] * 2000])
+def test_an_item_that_was_decoded_wrongly_is_refused(others):
+    broken = b"caf\xe9".decode(errors="surrogateescape")
+    with pytest.raises(am.AssocError, match=r"'caf.udce9' has a broken character"):
+        am.read([others, [*others, broken]])

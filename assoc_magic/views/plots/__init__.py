@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ...errors import AssocError, nearest
+from ...errors import AssocError, glimpse, nearest
 from ...runtime.jobs import job
 from .canvas import INK, PIXELS_PER_INCH, Picture, drop_effects, new_figure, picture, show_key
 from .chart import Chart
@@ -79,7 +79,7 @@ def distributions(analysis: "Analysis") -> Picture:
 def _check(kind: object) -> None:
     if kind not in KINDS:
         raise AssocError(
-            f"There is no plot {kind!r:.60}.{nearest(str(kind), KINDS)} "
+            f"There is no plot {glimpse(kind)}.{nearest(str(kind), KINDS)} "
             f"The kinds are {', '.join(KINDS)}."
         )
 
