@@ -36,6 +36,7 @@ class Headerless:
             self._refuse("The first column holds ids, and some of them repeat.", *self._by_key())
         if self.width:
             self._refuse_tables()
+        self._refuse_ids_at_the_end()
         return rows, None
 
     def _refuse(self, cause: str, *ways: Way) -> None:
@@ -123,6 +124,18 @@ class Headerless:
             f"The first column ({listed(self.firsts[:3])}) looks like ids.",
             ("they are ids", {"layout": "baskets", "basket": self.first}),
         )
+
+    def _refuse_ids_at_the_end(self) -> None:
+        lasts = [row[-1] for row in self.head if len(row) > 1]
+        stem = common_stem(lasts) if len(set(lasts)) == len(self.head) > 3 else None
+        if stem is None or not (counts_up(lasts) or (stem and is_id_stem(stem))):
+            return
+        if not any(has_stem(cell, stem) for row in self.head for cell in row[:-1]):
+            key = {"layout": "baskets", "basket": self.first + self.width - 1}
+            self._refuse(
+                f"The last cells ({listed(lasts[:3])}) look like ids, which should come first.",
+                *([("they are ids", key)] if self.width else []),
+            )
 
     def _refuse_tables(self) -> None:
         head, count = self.head, len(self.head)

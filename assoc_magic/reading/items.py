@@ -48,6 +48,11 @@ def onehot_items(frame: Frame, plan: Plan, request: Request) -> tuple[Rows, Arra
     items = gather([column.name for column in plan.columns], entries, frame.size)
     if len(items.codes) and items.codes.min() < 0:
         raise AssocError('A one-hot column has no name: name it, or leave it out with --drop "".')
+    if not len(items.codes) and any(-1 in map(number, column.values) for column in plan.columns):
+        raise AssocError(
+            "No cell is above zero, so no basket has an item. If -1 stands for true, as it does "
+            "in Access, replace it with 1."
+        )
     # Where absence is written out, a row with nothing at all in it is an empty line.
     kept = np.ones(frame.size, bool)
     if marks_absence and all(
