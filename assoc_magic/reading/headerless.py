@@ -130,7 +130,9 @@ class Headerless:
         stem = common_stem(lasts) if len(set(lasts)) == len(self.head) > 3 else None
         if stem is None or not (counts_up(lasts) or (stem and is_id_stem(stem))):
             return
-        if not any(has_stem(cell, stem) for row in self.head for cell in row[:-1]):
+        rows, others = self.rows, (cell for row in self.head for cell in row[:-1])
+        recur = any(rows.counts[rows.values.index(last)] > 1 for last in lasts)
+        if not recur and not any(has_stem(cell, stem) for cell in others):
             key = {"layout": "baskets", "basket": self.first + self.width - 1}
             self._refuse(
                 f"The last cells ({listed(lasts[:3])}) look like ids, which should come first.",
