@@ -128,7 +128,7 @@ class Headerless:
     def _refuse_ids_at_the_end(self) -> None:
         lasts = [row[-1] for row in self.head if len(row) > 1]
         stem = common_stem(lasts) if len(set(lasts)) == len(self.head) > 3 else None
-        if stem is None or not (counts_up(lasts) or (stem and is_id_stem(stem))):
+        if stem is None or not (is_id_stem(stem) if stem else counts_up(lasts)):
             return
         rows, others = self.rows, (cell for row in self.head for cell in row[:-1])
         recur = any(rows.counts[rows.values.index(last)] > 1 for last in lasts)

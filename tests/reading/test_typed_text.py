@@ -244,7 +244,8 @@ def test_numbered_items(text):
     "text",
     [
         "I1,I2,I5\nI2,I4\nI3,I1",
-        "\n".join(f"tea,{'jam,' * (k % 2)}cup {k % 50}" for k in range(100)),
+        "\n".join(f"tea,{'jam,' * (k % 2)}T{k % 50}" for k in range(100)),
+        "tea,cup 1\ntea,jam,cup 2\njam,cup 3\ntea,cup 4",
         "T1,T2\nT2,T3\nT3,T4",
         "item1,item2\nitem2,item3\nitem4,item5",
         "item1,item2\nitem3,item4",
