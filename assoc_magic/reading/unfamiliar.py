@@ -38,12 +38,17 @@ def stands_apart(rows: Rows, row: Row, body: list[Row]) -> bool:
 
 
 def _is_apart(row: Row, body: list[Row]) -> bool:
-    """Whether a full row of distinct words stands over equal rows that hold none of them."""
+    """Whether a row of distinct words stands over equal rows with none of them, in any case."""
     names = set(row)
     if not body or len(row) < 2 or None in names or len(names) < len(row):
         return False
-    fits = all(len(other) == len(row) and names.isdisjoint(other) for other in body)
-    return fits and not any(map(is_number, row))
+    if any(len(other) != len(row) for other in body) or any(map(is_number, row)):
+        return False
+    return _folded(names).isdisjoint(_folded(set[Any]().union(*body) - {None}))
+
+
+def _folded(cells: set[Any]) -> set[str]:
+    return {str(cell).casefold() for cell in cells}
 
 
 def could_name_columns(row: Row, body: list[Row]) -> bool:
@@ -88,4 +93,4 @@ def _style(cell: Any) -> tuple[bool, bool, bool]:
 def _repeat_values(body: list[Row]) -> bool:
     """Whether rows often hold a word twice, as a table's do and baskets seldom."""
     rows = [[c for c in filled(row) if not is_missing(c) and not is_number(c)] for row in body]
-    return sum(len(set(row)) < len(row) for row in rows) > max(len(rows) / 3, 1)
+    return sum(1 < len(set(row)) < len(row) for row in rows) > max(len(rows) / 3, 2)

@@ -244,6 +244,8 @@ def test_numbered_items(text):
     "text",
     [
         "I1,I2,I5\nI2,I4\nI3,I1",
+        "Milk,Bread\nmilk,bread\nmilk,bread",
+        "MILK,Jam\nmilk,eggs\ntea,bread",
         "\n".join(f"tea,{'jam,' * (k % 2)}T{k % 50}" for k in range(100)),
         "tea,cup 1\ntea,jam,cup 2\njam,cup 3\ntea,cup 4",
         "T1,T2\nT2,T3\nT3,T4",
@@ -293,6 +295,15 @@ def test_numbered_items(text):
 )
 def test_items_that_only_look_like_something_else(text):
     assert am.parse(text).to_lists() == [line.split(",") for line in text.split("\n")]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["bread,milk\nbeer,beer\ncola,cola\ntea,tea", "tea,jam,rye\nmilk,milk,fig\nfig,fig,milk"],
+)
+def test_a_few_repeated_items_do_not_make_a_table(text):
+    wanted = [list(dict.fromkeys(line.split(","))) for line in text.split("\n")]
+    assert am.parse(text).to_lists() == wanted
 
 
 @pytest.mark.parametrize(
