@@ -6,7 +6,7 @@ import numpy as np
 
 from ..runtime.jobs import checkpoint
 from ..runtime.kernels import WORD_BITS, Array, Kernel, helper, popcount
-from .database import LOOK_AHEAD, Database, next_row, row_start
+from .database import LOOK_AHEAD, Database, most_holders, next_row, row_start
 from .itemsets import TooMany
 
 _BLOCK_WORDS = 128
@@ -85,7 +85,7 @@ class Counter:
 
     def __init__(self, database: Database, length: int) -> None:
         n_items = len(database.counts)
-        most_rows = int(np.diff(database.holder_offsets).max(initial=0))
+        most_rows = most_holders(database)
         self.database = database
         self.bitsets = _Bitsets(
             slot=np.zeros(n_items, np.int64),

@@ -66,6 +66,11 @@ def build_database(
     )
 
 
+def most_holders(database: Database) -> int:
+    """The most rows that hold any one item."""
+    return int(np.diff(database.holder_offsets).max(initial=0))
+
+
 def scan_steps(database: Database) -> int:
     """About how many entries come before each item in its rows, over all items."""
     lengths = np.diff(database.offsets).astype(np.int64)

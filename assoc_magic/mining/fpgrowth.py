@@ -10,7 +10,7 @@ from ..runtime.jobs import checkpoint, run_tasks
 from ..runtime.kernels import WORD_BITS, Array, resized
 from . import fpgrowth_search as kernel
 from .archive import fingerprinted, new_archive
-from .database import Database, scan_steps
+from .database import Database, most_holders, scan_steps
 from .families import expand, new_families
 from .fptree import Nodes, new_forest, new_pattern_base
 from .itemsets import Itemsets, TooMany
@@ -61,7 +61,7 @@ class _Workspace:
 
     def __init__(self, database: Database, longest: int, target: int) -> None:
         n_items = len(database.counts)
-        most_rows = int(np.diff(database.holder_offsets).max(initial=0))
+        most_rows = most_holders(database)
         most_entries = min(most_rows * longest, len(database.items))
         self.base = new_pattern_base(n_items, most_rows + 1, most_entries)
         # Memory that is never touched costs nothing, and a copy into a larger buffer does.
