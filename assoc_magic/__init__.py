@@ -8,10 +8,10 @@ from .errors import AssocError, LimitError
 if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
-    from .baskets import Baskets
+    from .data.baskets import Baskets
     from .notebook.panel import Panel
-    from .reading import parse, read
     from .result import Result, apriori, fpgrowth
+    from .sources import parse, read
 
 __all__ = [
     "AssocError",
@@ -27,13 +27,13 @@ __all__ = [
 
 # Imported on first use, so that loading the extension is quick.
 _HOMES = {
-    "Baskets": "baskets",
+    "Baskets": "data.baskets",
     "Panel": "notebook.panel",
     "Result": "result",
     "apriori": "result",
     "fpgrowth": "result",
-    "parse": "reading",
-    "read": "reading",
+    "parse": "sources",
+    "read": "sources",
 }
 
 

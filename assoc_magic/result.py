@@ -5,17 +5,17 @@ from functools import cached_property
 from os import PathLike
 from typing import TYPE_CHECKING, Any
 
-from .analysis import Analysis
-from .baskets import Baskets, LocalBaskets
+from .analysis.run import Analysis
+from .data.baskets import Baskets, LocalBaskets
 from .errors import AssocError
 from .mining.engine import baskets_holding
 from .mining.ordering import top_itemsets
-from .options import MiningOptions
-from .reading import read, read_alike
+from .options import MiningOptions, ReadOptions
 from .rules.evaluation import recounted
 from .rules.recommendation import one_basket, recommend
 from .rules.ruleset import Rules
 from .runtime.jobs import job
+from .sources import read, read_alike
 from .views import frames
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 
 def fpgrowth(
-    data: Any, min_support: Any = None, min_confidence: Any = 0.5, **mining: Any
+    data: Any, min_support: Any = None, min_confidence: Any = None, **mining: Any
 ) -> "Result":
     """Mine frequent itemsets and rules with FP-growth.
 
@@ -42,7 +42,7 @@ def fpgrowth(
 
 
 def apriori(
-    data: Any, min_support: Any = None, min_confidence: Any = 0.5, **mining: Any
+    data: Any, min_support: Any = None, min_confidence: Any = None, **mining: Any
 ) -> "Result":
     """Mine with Apriori. The options and the result are those of ``fpgrowth``."""
     return _mine("apriori", data, min_support=min_support, min_confidence=min_confidence, **mining)
@@ -50,8 +50,9 @@ def apriori(
 
 @job()
 def _mine(algorithm: str, data: Any, /, **mining: Any) -> "Result":
+    reading = {name: mining.pop(name) for name in ReadOptions.table() if name in mining}
     options = MiningOptions().updated(mining)
-    return Result(Analysis(read(data), algorithm, options))
+    return Result(Analysis(read(data, **reading), algorithm, options))
 
 
 class Result:
@@ -151,7 +152,7 @@ class Result:
         rules = self._sorted_rules
         there = recounted(rules, self.baskets, self._read_alike(other_data))
         table = frames.rules_frame(rules, self._rule_sets, self.analysis.measures, beside=there)
-        holds = (there.counts.ab > 0) & there.confident(self.analysis.options.min_confidence)
+        holds = (there.counts.ab > 0) & there.confident(self.analysis.options.confidence)
         return table.copy().assign(holds=holds)
 
     def plot(self, kind: str = "scatter", ax: "Axes | None" = None) -> "Axes":

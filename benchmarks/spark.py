@@ -24,7 +24,7 @@ import pyspark
 from pyspark.sql import SparkSession
 
 import assoc_magic as am
-from assoc_magic.mining.itemsets import Itemsets
+from assoc_magic.data.itemsets import Itemsets
 from assoc_magic.mining.search import Search
 from assoc_magic.spark.blocks import pack
 from assoc_magic.spark.shards import SHARD_ENTRIES, Shards, deal, loads
@@ -132,7 +132,7 @@ def estimate(source):
     item_loads = loads(baskets.item_counts[order] / len(baskets)) * 10**9
     n_groups = min(math.ceil(item_loads.sum() / SHARD_ENTRIES), len(order))
     shards = Shards(order, deal(item_loads, n_groups), n_groups, len(baskets.labels), search)
-    block = pack(Itemsets(baskets.offsets, baskets.codes, baskets.weights))
+    block = pack(Itemsets(baskets.rows.offsets, baskets.rows.codes, baskets.weights))
     batches = list(shards.project([block]))
     sizes = [batch.nbytes * scale / 1e9 for batch in batches]
     print(f"cache {block.nbytes * scale / 1e9:.0f} GB, {n_groups} groups")

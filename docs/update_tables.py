@@ -3,9 +3,9 @@
 import re
 from pathlib import Path
 
-from assoc_magic.measures import MEASURES
 from assoc_magic.notebook.usage import described, spelling
 from assoc_magic.options import MagicOptions, MiningOptions, Options, ReadOptions
+from assoc_magic.rules.measures import MEASURES
 
 
 def _options(group: type[Options]) -> list[str]:

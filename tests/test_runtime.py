@@ -103,7 +103,7 @@ print(result.n_itemsets)
 
 COMPILED = """
 import numpy as np
-from assoc_magic.mining.itemsets import Itemsets, _copy_runs
+from assoc_magic.data.itemsets import Itemsets, _copy_runs
 type(_copy_runs).data_is_large = True
 codes = np.arange(4_000_000)
 last = Itemsets.from_lengths(np.ones_like(codes), codes, codes).take(codes[::-1])[0]

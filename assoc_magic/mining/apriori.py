@@ -10,12 +10,12 @@ from typing import Protocol
 
 import numpy as np
 
+from ..data.itemsets import Itemsets, TooMany
 from ..runtime.jobs import checkpoint, run_tasks
 from ..runtime.kernels import Array
 from .candidates import JOIN_BATCH, Level
 from .counting import Counter, count_pairs
 from .database import Database, scan_steps
-from .itemsets import Itemsets, TooMany
 from .search import Search
 
 # A level may join this many candidates, or more in step with a raised limit on itemsets.

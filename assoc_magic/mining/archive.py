@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..data.index import random_keys
 from ..runtime.kernels import Array, helper, prefetch, span
 from .database import Database
 from .families import Families
-from .index import random_keys
 
 _COUNT_CHAINS = (1 << 21) - 9  # a prime
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..data.index import Index, build_index, find
 from ..runtime.kernels import Array, Kernel
-from .index import Index, build_index, find
 
 KEPT = -1
 JOIN_BATCH = 1 << 18  # joins to make at a time

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..data.itemsets import TooMany
 from ..runtime.jobs import checkpoint
 from ..runtime.kernels import WORD_BITS, Array, Kernel, helper, popcount
 from .database import LOOK_AHEAD, Database, most_holders, next_row, row_start
-from .itemsets import TooMany
 
 _BLOCK_WORDS = 128
 _BUDGET = 30_000_000  # steps in one kernel call

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..data.index import random_keys
 from ..runtime.kernels import WORD_BITS, Array, Kernel, helper, prefetch, span
-from .index import random_keys
 
 SPILL = 8  # rows are copied so many items at a time, which may read past the last one
 LOOK_AHEAD = 8

@@ -5,18 +5,17 @@ Baskets that live elsewhere, such as in Spark, register their own answers.
 
 from collections.abc import Sequence
 from functools import singledispatch
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..baskets import Baskets, LocalBaskets
+from ..data.baskets import Baskets, LocalBaskets
+from ..data.itemsets import Itemsets
 from ..runtime.kernels import Array
 from .apriori import LocalScanner, apriori
 from .counting import Counter
 from .database import Database, build_database, scan_steps
 from .fpgrowth import fpgrowth
-from .itemsets import Itemsets
 from .search import Search
 
 if TYPE_CHECKING:
@@ -54,7 +53,7 @@ def mines_directly(baskets: Baskets, search: Search) -> bool:
 
 def database_of(baskets: LocalBaskets, order: Array) -> Database:
     return build_database(
-        baskets.offsets, baskets.codes, baskets.weights, order, len(baskets.labels)
+        baskets.rows.offsets, baskets.rows.codes, baskets.weights, order, len(baskets.labels)
     )
 
 
@@ -97,10 +96,8 @@ def _baskets_holding(
 
     wanted = np.zeros(len(baskets.labels), bool)
     wanted[list(codes)] = True
-    hits = np.searchsorted(baskets.offsets, np.flatnonzero(wanted.take(baskets.codes)), "right") - 1
-    rows = np.flatnonzero(np.bincount(hits, minlength=len(baskets.weights)) == wanted.sum())[:limit]
-    held = Itemsets(baskets.offsets, baskets.codes, baskets.weights).take(rows)
-    items, ends = baskets.labels.objects[held.codes].tolist(), held.offsets.tolist()
-    ids = baskets.ids_of(rows)
-    frame = pd.DataFrame({"basket": ids, "items": [items[a:b] for a, b in pairwise(ends)]})
-    return frame.assign(weight=held.counts) if len(baskets) != len(baskets.weights) else frame
+    rows = np.flatnonzero(baskets.rows.members(wanted) == wanted.sum())[:limit]
+    items = baskets.rows.take(rows).to_lists(baskets.labels.objects)
+    frame = pd.DataFrame({"basket": baskets.ids_of(rows), "items": items})
+    weighted = len(baskets) != len(baskets.weights)
+    return frame.assign(weight=baskets.weights[rows]) if weighted else frame

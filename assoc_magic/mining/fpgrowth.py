@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..data.itemsets import Itemsets, TooMany
 from ..runtime.jobs import checkpoint, run_tasks
 from ..runtime.kernels import WORD_BITS, Array, resized
 from . import fpgrowth_search as kernel
@@ -13,7 +14,6 @@ from .archive import fingerprinted, new_archive
 from .database import Database, most_holders, scan_steps
 from .families import expand, new_families
 from .fptree import Nodes, new_forest, new_pattern_base
-from .itemsets import Itemsets, TooMany
 from .packed import reserve_top_level
 from .search import Search
 

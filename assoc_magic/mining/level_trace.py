@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..baskets import Baskets
+from ..data.baskets import Baskets
+from ..data.itemsets import Itemsets
 from ..runtime.jobs import checkpoint
 from ..runtime.kernels import Array
 from .candidates import JOIN_BATCH, KEPT, Level
 from .engine import count_itemsets
-from .itemsets import Itemsets
 
 Codes = tuple[int, ...]
 

@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
-from ..labels import Labels
+from ..data.itemsets import Itemsets
+from ..data.labels import Labels
 from ..runtime.jobs import wait_for
 from ..runtime.kernels import Array
-from .itemsets import Itemsets
 
 Key = Callable[[Array], Array]  # from row numbers to values that sort the best row first
 

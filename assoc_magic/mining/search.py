@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ..baskets import Baskets
+from ..data.baskets import Baskets
 from ..runtime.kernels import Array
 from .database import frequent_order
 

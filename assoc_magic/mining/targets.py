@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from ..data.index import Index, find
+from ..data.itemsets import Itemsets
 from ..runtime.jobs import run_tasks, spans
 from ..runtime.kernels import Array, Kernel, span
-from .index import Index, find
-from .itemsets import Itemsets
 
 _CLOSED, _MAXIMAL, _GENERATORS = range(3)
 _TARGETS = {"closed": _CLOSED, "maximal": _MAXIMAL, "generators": _GENERATORS}

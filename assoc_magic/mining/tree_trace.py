@@ -11,7 +11,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..baskets import LocalBaskets, steps_for
+from ..data.baskets import LocalBaskets, steps_for
+from ..data.itemsets import Itemsets
 from ..runtime.jobs import checkpoint
 from ..runtime.kernels import Array, Kernel
 from .database import build_database
@@ -24,7 +25,6 @@ from .fptree import (
     new_pattern_base,
     nodes_from_base,
 )
-from .itemsets import Itemsets
 
 ROOT = 0
 _NO_TALLY = -1  # no item's tally equals this, so none is set aside as a perfect extension
@@ -64,9 +64,9 @@ class FpTree:
     ) -> "FpTree":
         """The tree of the items in ``order``, after the first ``n_rows`` baskets or all of them."""
         weights = baskets.weights[:n_rows]
-        offsets = baskets.offsets[: len(weights) + 1]
+        offsets = baskets.rows.offsets[: len(weights) + 1]
         rows = build_database(
-            offsets, baskets.codes[: offsets[-1]], weights, order, len(baskets.labels)
+            offsets, baskets.rows.codes[: offsets[-1]], weights, order, len(baskets.labels)
         )
         size, n_paths = int(rows.offsets[-1]), len(rows.weights)
         base = new_pattern_base(len(order), n_paths, size)

@@ -20,12 +20,12 @@ from IPython.display import display
 from traitlets import TraitError, TraitType
 
 from ..errors import AssocError
-from ..magic_line import Origin, Word, parse_words, quote, split
 from ..options import ALGORITHMS, OPTIONS, MagicOptions, MiningOptions, Option, ReadOptions
+from ..options.line import Origin, Word, parse_words, quote, split
 from .usage import complete, described, measures_help, usage
 
 if TYPE_CHECKING:
-    from ..baskets import Baskets
+    from ..data.baskets import Baskets
 
 
 _EXPRESSION = re.compile(r"[${]*(?P<name>\w+)(?:[\[(]|\.(?P<attribute>\w+))")
@@ -40,8 +40,7 @@ class _Default(TraitType):  # type: ignore[type-arg, unused-ignore]
     """An option's default, which ``%config`` can set."""
 
     def __init__(self, option: Option) -> None:
-        shown = float(option.default) if option.name == "min_confidence" else option.default
-        super().__init__(shown, allow_none=True, help=described(option), config=True)
+        super().__init__(option.default, allow_none=True, help=described(option), config=True)
         self.option = option
 
     def validate(self, obj: object, value: Any) -> Any:
@@ -95,7 +94,7 @@ class AssocMagics(_Configured):  # type: ignore[misc]
         if "order" in given and not output.explain:
             raise AssocError("--order sets the order of the items in the steps: add --explain.")
 
-        from ..analysis import Analysis
+        from ..analysis.run import Analysis
         from ..result import Result
         from ..runtime.jobs import job
 
@@ -147,16 +146,13 @@ def _read(
     variables: Mapping[str, Any],
     given: Mapping[str, Any],
 ) -> "Baskets":
-    from ..baskets import Baskets
-    from ..reading import parse_from, read_from
+    from ..data.baskets import Baskets
+    from ..sources import parse_from, read_from
 
     if cell is not None:
         return parse_from(cell, origin)
-    word = loose[0]
-    name = word.variable or word.text
-    is_variable = not word.quoted and name in variables
-    source = variables[name] if is_variable else word.value(variables)
-    origin = replace(origin, source=name)
+    named = loose[0].source(variables)
+    source, origin = named.data, replace(origin, source=named.name)
     if isinstance(source, Baskets) and not given.keys() & ReadOptions.table():
         return replace(source, origin=replace(origin, options=source.origin.options, is_read=True))
     if isinstance(source, str) and "\n" in source:

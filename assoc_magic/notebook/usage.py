@@ -6,8 +6,8 @@ from typing import Any
 
 from IPython.core.error import TryNext
 
-from ..magic_line import FLAGS
 from ..options import MagicOptions, MiningOptions, Option, Options, ReadOptions
+from ..options.line import FLAGS
 
 _INTRODUCTION = """\
 Find frequent itemsets and association rules with {title}.
@@ -44,7 +44,7 @@ def usage(name: str, title: str) -> str:
 
 
 def measures_help() -> str:
-    from ..measures import MEASURES
+    from ..rules.measures import MEASURES
 
     entries = (_entry(measure.name, measure.meaning) for measure in MEASURES.values())
     return "\n".join(["Measures of a rule A → B, for --measures and --sort:", *entries])
@@ -84,7 +84,7 @@ def complete(shell: Any, event: Any) -> list[str]:
     before = event.text_until_cursor.removesuffix(event.symbol).split()
     option = FLAGS[before[-1]][0] if before and before[-1] in FLAGS else None
     if option and option.metavar == "MEASURE":
-        from ..measures import MEASURES
+        from ..rules.measures import MEASURES
 
         return [name.replace(" ", "_") for name in MEASURES]
     if option and option.choices:

@@ -7,10 +7,10 @@ sense, the refusal prints the magic line for each.
 
 from typing import Any
 
-from ..baskets import Baskets
+from ..data.baskets import Baskets
 from ..errors import AssocError
-from ..magic_line import Origin, flags
 from ..options import ReadOptions
+from ..options.line import Origin, flags
 from ..runtime.jobs import job
 from .alike import read_alike
 from .files import as_utf8

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from ..baskets import Baskets, Ranges
+from ..data.baskets import Baskets, Ranges
+from ..data.labels import Labels
 from ..errors import AssocError
-from ..labels import Labels
-from ..magic_line import Origin
 from ..options import ReadOptions
+from ..options.line import Origin
 from ..runtime.jobs import job
 from .columns import MissingColumn, name_key
 from .objects import drained

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..baskets import Ranges
+from ..data.baskets import Ranges
 from ..runtime.kernels import Array
 
 

@@ -12,7 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import IO, Any
 
-from ..baskets import LocalBaskets
+from ..data.baskets import LocalBaskets
 from ..errors import AssocError, nearest
 from ..runtime.jobs import checkpoint
 from .frames import read_arrow_columns

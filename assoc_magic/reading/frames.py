@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..baskets import LocalBaskets
+from ..data.baskets import LocalBaskets
 from ..errors import AssocError
 from ..runtime.kernels import Array
 from .cleaning import clean_labels

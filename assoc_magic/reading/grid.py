@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..baskets import LocalBaskets
+from ..data.baskets import LocalBaskets
 from .columns import Frame, MissingColumn, frame_of_rows
 from .header import find_header
 from .headerless import SAMPLE_ROWS, Headerless

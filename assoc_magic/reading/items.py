@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ..baskets import Ranges
+from ..data.baskets import Ranges
 from ..errors import AssocError, glimpse
 from ..runtime.kernels import Array
 from .bins import cut, nearest_range

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..baskets import MAX_TOTAL, LocalBaskets
+from ..data.baskets import MAX_TOTAL, LocalBaskets
 from ..errors import AssocError
 from ..runtime.kernels import Array
 from .columns import Column, Frame

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from ..baskets import Baskets
+from ..data.baskets import Baskets
 from ..errors import AssocError
 from ..runtime.kernels import Array
 from .columns import name_key

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ..baskets import LocalBaskets
+from ..data.baskets import LocalBaskets
 from ..errors import AssocError, glimpse
 from ..runtime.jobs import checkpoint
 from ..runtime.kernels import Array

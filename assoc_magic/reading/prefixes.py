@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..baskets import LocalBaskets
+from ..data.baskets import LocalBaskets
 from ..errors import AssocError
 from .cleaning import merge_equal
 from .leftovers import glued

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, SupportsInt
 
-from ..baskets import Baskets, LocalBaskets, Ranges
+from ..data.baskets import Baskets, LocalBaskets, Ranges
 from ..errors import AssocError, counted
-from ..magic_line import Origin
-from ..options import ReadOptions
+from ..options import Affects, ReadOptions
+from ..options.line import Origin
 from ..runtime.kernels import Array
 from .cleaning import (
     case_groups,
@@ -25,7 +25,7 @@ from .rows import Rows, translate
 Way = tuple[str, Mapping[str, Any]]
 AS_TABLE: Way = ("each cell is a column=value item", {"layout": "table"})
 
-COLUMN_OPTIONS = ("basket", "item", "quantity", "weight", "columns", "drop")
+COLUMN_OPTIONS = ReadOptions.names(Affects.COLUMNS)
 
 
 @dataclass

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..baskets import steps_for
+from ..data.baskets import steps_for
 from ..runtime.kernels import Array, Kernel
 from .cleaning import Recoding, joined_text
 

@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from ..baskets import Baskets
+from ..data.baskets import Baskets
 from . import frames
 from .files import as_utf8, file_kind, read_file
 from .objects import holds_baskets, read_collection

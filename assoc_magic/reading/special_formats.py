@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from ..baskets import LocalBaskets
+from ..data.baskets import LocalBaskets
 from ..errors import AssocError
 from .cleaning import clean_texts
 from .columns import Column, Frame

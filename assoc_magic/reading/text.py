@@ -2,7 +2,7 @@
 
 import re
 
-from ..baskets import LocalBaskets
+from ..data.baskets import LocalBaskets
 from .grid import read_grid
 from .lists import is_bracketed, pieces_recur
 from .literal import looks_like_literal, parse_literal

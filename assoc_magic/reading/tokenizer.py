@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..baskets import steps_for
+from ..data.baskets import steps_for
 from ..errors import AssocError
 from ..runtime.jobs import checkpoint, run_tasks, thread_count
 from ..runtime.kernels import Array, resized

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..data.itemsets import Itemsets
+from ..data.labels import Labels
 from ..errors import AssocError
-from ..labels import Labels
-from ..mining.itemsets import Itemsets
 from ..options import MiningOptions
 from ..runtime.kernels import Array
 

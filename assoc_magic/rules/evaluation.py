@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..baskets import Baskets
+from ..data.baskets import Baskets
+from ..data.itemsets import Itemsets
 from ..mining.engine import count_itemsets
-from ..mining.itemsets import Itemsets
 from ..reading.mismatch import refuse_mismatch
 from ..runtime.kernels import Array
 from .ruleset import Rules

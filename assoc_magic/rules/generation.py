@@ -6,8 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
+from ..data.itemsets import Itemsets, TooMany
 from ..errors import LimitError, counted
-from ..mining.itemsets import Itemsets, TooMany
 from ..runtime.jobs import checkpoint, run_tasks, spans, thread_count
 from ..runtime.kernels import Array
 from .constraints import Constraints
@@ -44,7 +44,7 @@ class _Generator:
                     counts, lengths, n_baskets, constraints.n_items, options.significant
                 )
             ]
-        self.ceilings = _left_ceilings(frequent.counts, n_baskets, options.min_confidence)
+        self.ceilings = _left_ceilings(frequent.counts, n_baskets, options.confidence)
         if options.min_lift:  # lift is at most n_baskets over the left side's count
             most = min(math.floor(n_baskets / options.min_lift), n_baskets)
             self.ceilings = np.minimum(self.ceilings, most)

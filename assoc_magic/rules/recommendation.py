@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..baskets import Baskets, LocalBaskets
+from ..data.baskets import Baskets, LocalBaskets
 from ..errors import AssocError, nearest
-from ..measures import measure_name
 from ..mining.ordering import with_items_in_order
 from ..runtime.jobs import run_tasks, spans, thread_count
 from ..runtime.kernels import WORD_BITS, Array, Kernel, popcount, span
 from .evaluation import shared_codes
+from .measures import measure_name
 from .ruleset import Rules
 
 _STEPS_PER_TASK = 10_000_000
@@ -63,7 +63,7 @@ def recommend(
     if top is not None and (not isinstance(top, int | np.integer) or top < 1):
         raise AssocError(f"top cannot be {top!r}: give a whole number from 1 up, or None for all.")
     top = top and int(top)
-    rows = _Runs(baskets.offsets, shared_codes(baskets, own)[baskets.codes])
+    rows = _Runs(baskets.rows.offsets, shared_codes(baskets, own)[baskets.rows.codes])
     held = np.zeros(len(own.labels) + 1, bool)
     held[rows.codes] = True
     rules = rules.take((rules.itemsets.members(~held) == 0)[rules.left])

@@ -8,11 +8,11 @@ from typing import Self
 
 import numpy as np
 
-from ..labels import Labels
-from ..measures import MEASURES, Counts
-from ..mining.itemsets import Itemsets
+from ..data.itemsets import Itemsets
+from ..data.labels import Labels
 from ..mining.ordering import Key, first_rows, reading_rank
 from ..runtime.kernels import Array
+from .measures import MEASURES, Counts
 from .subrules import best_subrules
 
 

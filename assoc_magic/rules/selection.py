@@ -5,12 +5,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..labels import Labels
-from ..measures import MEASURES
-from ..mining.itemsets import MAX_ITEMSETS, Itemsets
+from ..data.itemsets import MAX_ITEMSETS, Itemsets
+from ..data.labels import Labels
 from ..runtime.kernels import Array
 from .constraints import Constraints
 from .generation import generate
+from .measures import MEASURES
 from .ruleset import Rules
 from .significance import significant
 
@@ -77,7 +77,7 @@ def near_misses(frequent: Itemsets, n_baskets: int, constraints: Constraints) ->
     rarer_left = np.full(len(pairs.itemsets), np.inf)
     np.minimum.at(rarer_left, pairs.whole, pairs.counts.a)
     pairs = pairs.take(pairs.counts.a == rarer_left[pairs.whole])
-    pairs = pairs.take(~pairs.confident(options.min_confidence))
+    pairs = pairs.take(~pairs.confident(options.confidence))
     return pairs.take(significant(pairs, constraints.n_items, level))
 
 

@@ -5,8 +5,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..hypergeometric import exact_upper_tail, log_upper_tail
 from ..runtime.kernels import Array
+from .hypergeometric import exact_upper_tail, log_upper_tail
 from .ruleset import Rules
 
 # A p-value within rounding error of its bound is settled in integers, up to this many terms.

@@ -11,23 +11,14 @@ from itertools import combinations
 
 import numpy as np
 
-from ..labels import Labels
-from ..mining.index import find
-from ..mining.itemsets import Itemsets
-from ..options import MiningOptions
+from ..data.index import find
+from ..data.itemsets import Itemsets
+from ..data.labels import Labels
+from ..options import Affects, MiningOptions
 from .constraints import Constraints
 from .generation import generate
 
-RULE_OPTIONS = (
-    "min_confidence",
-    "min_lift",
-    "min_len",
-    "max_rhs",
-    "lhs",
-    "rhs",
-    "non_redundant",
-    "significant",
-)
+RULE_OPTIONS = ("min_confidence", *MiningOptions.names(Affects.RULES))
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..mining.index import Index, find
+from ..data.index import Index, find
 from ..runtime.kernels import Array, Kernel, span
 
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..mining.index import Index, find
-from ..mining.itemsets import Itemsets
+from ..data.index import Index, find
+from ..data.itemsets import Itemsets
 from ..runtime.jobs import checkpoint
 from ..runtime.kernels import Array, Kernel, helper, span
 

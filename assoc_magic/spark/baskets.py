@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
-from ..baskets import Baskets
+from ..data.baskets import Baskets
+from ..data.itemsets import Itemsets, TooMany
+from ..data.labels import Labels
 from ..errors import AssocError
-from ..labels import Labels
-from ..magic_line import Origin
 from ..mining.apriori import apriori
 from ..mining.engine import baskets_holding, count_itemsets, run_search
-from ..mining.itemsets import Itemsets, TooMany
 from ..mining.search import Search
+from ..options.line import Origin
 from ..reading.cleaning import case_groups, case_note
 from ..reading.request import Request
 from ..runtime.jobs import at_job_end, job

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
-from ..baskets import LocalBaskets
-from ..labels import Labels
-from ..mining.itemsets import Itemsets
+from ..data.baskets import LocalBaskets
+from ..data.itemsets import Itemsets
+from ..data.labels import Labels
 from ..runtime.kernels import Array
 from .cluster import Batches
 
@@ -106,8 +106,7 @@ def as_baskets(block: Itemsets, labels: Labels, ids: Any = None) -> LocalBaskets
         labels=labels,
         item_counts=np.bincount(block.codes, weights, len(labels)).astype(np.int64),
         size_counts=np.bincount(block.lengths, block.counts).astype(np.int64),
-        offsets=block.offsets,
-        codes=block.codes,
+        rows=block,
         weights=block.counts,
         ids=ids,
     )
@@ -138,7 +137,7 @@ class Coder:
         weights = rows["weight"].to_numpy()
         merged = LocalBaskets.from_codes(range(self.n_items + 1), offsets, codes, weights)
         kept_codes = np.array(merged.labels.items, np.uint32)
-        return Itemsets(merged.offsets, kept_codes[merged.codes], merged.weights)
+        return Itemsets(merged.rows.offsets, kept_codes[merged.rows.codes], merged.weights)
 
 
 def _gathered(

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import numpy as np
 
 from ..errors import AssocError, LimitError
-from ..magic_line import flags
+from ..options.line import flags
 from ..reading.columns import Column, Frame
 from ..reading.frames import arrow_column
 from ..reading.items import required_numbers

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..data.labels import Labels
 from ..errors import LimitError
-from ..labels import Labels
 from ..mining.engine import baskets_holding
 from ..runtime.kernels import Array
 from .blocks import Coder, as_baskets, full_tables

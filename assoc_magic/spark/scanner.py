@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..labels import Labels
+from ..data.itemsets import MAX_ITEMSETS, Itemsets, TooMany
+from ..data.labels import Labels
 from ..mining.apriori import LocalScanner
 from ..mining.candidates import Level
 from ..mining.counting import count_pairs
 from ..mining.database import Database, build_database, scan_steps
 from ..mining.engine import count_itemsets
-from ..mining.itemsets import MAX_ITEMSETS, Itemsets, TooMany
 from ..runtime.jobs import spans
 from ..runtime.kernels import Array
 from .blocks import (

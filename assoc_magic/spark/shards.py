@@ -16,11 +16,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..baskets import MAX_ENTRIES
+from ..data.baskets import MAX_ENTRIES
+from ..data.itemsets import Itemsets, TooMany
 from ..errors import LimitError
 from ..mining.database import Database, build_database
 from ..mining.fpgrowth import fpgrowth
-from ..mining.itemsets import Itemsets, TooMany
 from ..mining.search import Search
 from ..runtime.kernels import Array
 from .blocks import BLOCK_ENTRIES, SCHEMA, full_blocks, joined, pack, pieces, runs, unpack

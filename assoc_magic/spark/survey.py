@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..baskets import MAX_TOTAL
+from ..data.baskets import MAX_TOTAL
 from ..errors import AssocError
 from ..reading.cleaning import case_groups, case_note, clean_label, merge_case
 from ..reading.columns import Cells, Column

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..labels import Labels
-from ..mining.itemsets import Itemsets
+from ..data.itemsets import Itemsets
+from ..data.labels import Labels
 from ..rules.recommendation import Recommendations
 from ..rules.ruleset import Rules
 from ..runtime.jobs import checkpoint, run_tasks, thread_count

@@ -3,23 +3,23 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from ..analysis import Analysis
+from ..analysis.advice import advice
+from ..analysis.run import Analysis
 from ..errors import LimitError, counted
-from ..exact import percent
-from ..magic_line import flags
+from ..markup import Html, can_display, html_table, page, printable, tag, text_table
 from ..mining.ordering import top_itemsets
-from ..options import ALGORITHMS
+from ..options import ALGORITHMS, Affects
+from ..options.exact import percent
+from ..options.line import flags
 from ..rules.ruleset import Rules
 from ..rules.selection import near_misses, varied
 from ..runtime.jobs import job
-from .advice import advice
-from .markup import Html, can_display, html_table, page, printable, tag, text_table
 from .tables import HEADLINE_MEASURES, WEAK_LEGEND, Table, itemset_rows, rule_rows
 
 _ROWS = 10
 _SHOWN_WHOLE = 30  # a hand calculation fits
 
-_SAID_ELSEWHERE = ("min_support", "min_confidence", "measures", "sort", "threads")
+_SAID_ELSEWHERE = Affects.THRESHOLDS | Affects.DISPLAY | Affects.SPEED
 
 
 @dataclass
@@ -72,7 +72,7 @@ def build_report(analysis: Analysis, show: int | None) -> Report:
         found = f"{counted(len(analysis.rules), 'rule')} and {found}"
         sections += [_rules_section(analysis, show), _near_miss_section(analysis, show)]
     sections.append(_itemsets_section(analysis, show))
-    others = {k: v for k, v in analysis.options.changed().items() if k not in _SAID_ELSEWHERE}
+    others = analysis.options.changed(~_SAID_ELSEWHERE)
     return Report(
         title=f"{ALGORITHMS[analysis.algorithm]}: {found}",
         summary="; ".join(filter(None, [analysis.describe(), flags(others)])),
@@ -134,7 +134,7 @@ def _rules_section(analysis: Analysis, show: int | None) -> Section:
 def _near_miss_section(analysis: Analysis, show: int | None) -> Section:
     pairs = near_misses(analysis.frequent, analysis.n_baskets, analysis.constraints)
     size = _ROWS if show is None else show
-    threshold = percent(analysis.options.min_confidence)
+    threshold = percent(analysis.options.confidence)
     remark = f"significant, but below {threshold} confidence; highest lift first"
     return _rule_section(
         analysis, "Strong pairs", remark, varied(pairs, analysis.labels, "lift", size)

@@ -1,11 +1,11 @@
 """One rule in full: its arithmetic, its 2x2 table and some baskets that hold it."""
 
-from ..baskets import Baskets, LocalBaskets
+from ..data.baskets import Baskets, LocalBaskets
 from ..errors import counted
-from ..exact import percent
+from ..markup import Html, html_table, number, tag
 from ..mining.engine import baskets_holding
+from ..options.exact import percent
 from ..rules.ruleset import Rules
-from .markup import Html, html_table, number, tag
 from .tables import item_list, listed_name
 
 _SAMPLES = 4

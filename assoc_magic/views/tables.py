@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from ..exact import percent
-from ..labels import Labels
-from ..measures import MEASURES
-from ..mining.itemsets import Itemsets
+from ..data.itemsets import Itemsets
+from ..data.labels import Labels
+from ..markup import number
+from ..options.exact import percent
+from ..rules.measures import MEASURES
 from ..rules.ruleset import Rules
-from .markup import number
 
 Table = tuple[list[str], list[list[str]]]
 

@@ -11,7 +11,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
 import assoc_magic as am
-from assoc_magic.baskets import Baskets
+from assoc_magic.data.baskets import Baskets
 from assoc_magic.mining import level_trace
 from assoc_magic.views.explain import steps
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import assoc_magic as am
 import oracle
-from assoc_magic.baskets import LocalBaskets
+from assoc_magic.data.baskets import LocalBaskets
 from assoc_magic.mining import fpgrowth as driver
 from oracle import Oracle, itemsets_of, rules_of
 

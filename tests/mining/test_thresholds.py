@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import assoc_magic as am
-from assoc_magic.exact import exact_number, spell
+from assoc_magic.options.exact import exact_number, spell
 
 HUNDRED = [["tea", "jam"]] * 7 + [["rye"]] * 93
 
@@ -67,7 +67,7 @@ def test_confidence_is_exact_to_any_digit(confidence, n_rules):
     ("options", "message"),
     [
         ({"min_suport": 2}, "Did you mean 'min_support'"),
-        ({"basket": "id"}, "pass it to read"),
+        ({"panel": True}, "of the magics alone"),
         ({"target": "shut"}, "one of frequent, closed"),
         ({"min_len": 3, "max_len": 2}, "above --max-len"),
         ({"max_len": 0}, "whole number from 1"),

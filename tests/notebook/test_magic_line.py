@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from IPython.core.inputtransformer2 import TransformerManager
 
-from assoc_magic.magic_line import flags, parse_words, split
 from assoc_magic.options import MiningOptions
+from assoc_magic.options.line import flags, parse_words, split
 
 ODD_LETTERS = " \"'\\$#{}-=?e茶%\n\r\t\x85\xa0\u2028"
 

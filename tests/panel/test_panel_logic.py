@@ -6,12 +6,11 @@ from itertools import pairwise
 import pytest
 
 import assoc_magic as am
-from assoc_magic.mining import miner
+from assoc_magic.analysis import miner, threshold_map
 from assoc_magic.notebook.panel.explorer import Explorer
 from assoc_magic.notebook.panel.pictures import Pictures
 from assoc_magic.notebook.panel.scales import support_range, support_stops
 from assoc_magic.notebook.panel.state import ITEMSETS, View
-from assoc_magic.rules import threshold_map
 from assoc_magic.runtime.jobs import checkpoint
 
 PATIENCE = 60
@@ -96,7 +95,7 @@ def test_a_screen_is_right_or_marked_stale(explorer, shop):
     explorer.wait()
     settled = [(settings, screen) for settings, screen in seen if not screen.stale_tables]
     assert settled
-    assert all(screen.n_rules == fresh[s.options.min_support] for s, screen in settled)
+    assert all(screen.n_rules == fresh[s.options.min_support.amount] for s, screen in settled)
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import random
 import pytest
 
 import assoc_magic as am
-from assoc_magic.rules import threshold_map
+from assoc_magic.analysis import threshold_map
 
 
 @pytest.fixture(autouse=True)

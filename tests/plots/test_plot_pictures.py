@@ -8,7 +8,7 @@ from matplotlib import patheffects, pyplot, style
 from matplotlib.colors import to_rgb
 from PIL import Image
 
-from assoc_magic.rules.threshold_map import ThresholdMap
+from assoc_magic.analysis.threshold_map import ThresholdMap
 from assoc_magic.views.plots import KINDS, canvas, distributions, plot_picture
 from assoc_magic.views.plots.live import LiveFigure
 

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import assoc_magic as am
-from assoc_magic.baskets import LocalBaskets
-from assoc_magic.rules import threshold_map
-from assoc_magic.rules.threshold_map import LEVELS, UNMINED, ThresholdMap
+from assoc_magic.analysis import threshold_map
+from assoc_magic.analysis.threshold_map import LEVELS, UNMINED, ThresholdMap
+from assoc_magic.data.baskets import LocalBaskets
 from assoc_magic.runtime.jobs import Cancelled, job
 
 BASKETS = st.lists(st.sets(st.sampled_from("abcde"), min_size=1), min_size=1, max_size=12)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import assoc_magic as am
-from assoc_magic.magic_line import parse_words, split
+from assoc_magic.options.line import parse_words, split
 
 TEXTS = {
     "Member No,Date,Product\n1,2024-01-02,a\n1,2024-01-02,b\n1,2024-01-03,a": [["a", "b"], ["a"]],

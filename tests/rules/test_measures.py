@@ -10,8 +10,8 @@ from scipy.stats import hypergeom
 
 import assoc_magic as am
 import oracle
-from assoc_magic.hypergeometric import log_upper_tail, quantile
-from assoc_magic.measures import MEASURES, Counts, measure_name
+from assoc_magic.rules.hypergeometric import log_upper_tail, quantile
+from assoc_magic.rules.measures import MEASURES, Counts, measure_name
 
 with (Path(__file__).parents[1] / "cases/measures.csv").open() as file:
     ARULES = list(csv.DictReader(file))

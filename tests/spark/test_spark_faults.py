@@ -10,8 +10,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import assoc_magic as am
+from assoc_magic.data.itemsets import TooMany
 from assoc_magic.mining.engine import run_search
-from assoc_magic.mining.itemsets import TooMany
 from assoc_magic.mining.search import Search
 from assoc_magic.runtime.jobs import Cancelled, job
 from assoc_magic.spark import cluster as spark_jobs

@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import assoc_magic as am
+from assoc_magic.data.itemsets import Itemsets
 from assoc_magic.mining.engine import run_search
-from assoc_magic.mining.itemsets import Itemsets
 from assoc_magic.mining.search import Search
 from assoc_magic.spark.blocks import joined, pack, pieces, unpack
 from assoc_magic.spark.shards import Shards, deal, loads
@@ -19,7 +19,9 @@ def sharded(baskets, search, n_groups, block_entries):
     order = search.item_order(baskets)
     parts = deal(loads(baskets.item_counts[order] / len(baskets)), n_groups)
     shards = Shards(order, parts, n_groups, len(baskets.labels), search)
-    blocks = pieces(Itemsets(baskets.offsets, baskets.codes, baskets.weights), block_entries)
+    blocks = pieces(
+        Itemsets(baskets.rows.offsets, baskets.rows.codes, baskets.weights), block_entries
+    )
     return shards, [batch for block in blocks for batch in shards.project([pack(block)])]
 
 
@@ -49,7 +51,7 @@ def test_a_popular_item_does_not_pull_the_data_into_one_shard():
     sizes = np.zeros(16)
     for part, block in unpack(batches):
         sizes[part] += len(block.codes)
-    assert sizes.max() < len(baskets.codes) / 4
+    assert sizes.max() < len(baskets.rows.codes) / 4
     assert sizes.max() < 2 * sizes.mean()
 
 

@@ -4,7 +4,7 @@ from itertools import chain
 import pytest
 
 import assoc_magic as am
-from assoc_magic.magic_line import parse_words, split
+from assoc_magic.options.line import parse_words, split
 from assoc_magic.rules.selection import varied
 
 FILLER = [["milk"]] * 200

@@ -6,9 +6,9 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ...analysis import Analysis
-from ...exact import percent, spell, support_count
-from ...options import ALGORITHMS, OPTIONS, TARGETS, MiningOptions
+from ...analysis.run import Analysis
+from ...options import ALGORITHMS, OPTIONS, TARGETS, Affects, MiningOptions, Support
+from ...options.exact import percent, spell
 from .item_search import ItemSearch
 from .parts import box, label, on_change
 from .scales import CONFIDENCE_STOPS, support_range, support_stops
@@ -28,7 +28,7 @@ _PICKERS = {
     "rhs": "Right side holds only",
     "exclude": "Excluded items",
 }
-_FURTHER = {*_NUMBERS, *_PICKERS, "target", "non_redundant", "significant"}
+_FURTHER = Affects.ITEMS | Affects.SEARCH | Affects.LISTING | Affects.RULES
 
 
 class StopSlider(widgets.SelectionSlider):  # type: ignore[misc]
@@ -66,7 +66,7 @@ class Threshold:
         self,
         option: str,
         stops: Sequence[float],
-        value: int | Fraction,
+        value: Support | Fraction,
         position: Callable[[Any], float],
         reading: Callable[[Any], tuple[str, str]],
         change: Change,
@@ -103,23 +103,23 @@ class Threshold:
 def support_control(analysis: Analysis, change: Change) -> Threshold:
     n_baskets = analysis.n_baskets
 
-    def position(support: int | Fraction) -> int:
-        return support_count(support, n_baskets)
+    def position(support: Support) -> int:
+        return support.count(n_baskets)
 
-    def reading(support: int | Fraction) -> tuple[str, str]:
+    def reading(support: Support) -> tuple[str, str]:
         count = position(support)
         share = percent(count / max(n_baskets, 1))
         return str(count), f"basket{'s' * (count != 1)} · {share}"
 
     stops = support_stops(*support_range(analysis.baskets, analysis.min_count))
-    return Threshold("min_support", stops, analysis.min_count, position, reading, change)
+    return Threshold("min_support", stops, Support(analysis.min_count), position, reading, change)
 
 
 def confidence_control(analysis: Analysis, change: Change) -> Threshold:
     def reading(confidence: Fraction) -> tuple[str, str]:
         return spell(confidence), percent(confidence)
 
-    confidence = analysis.options.min_confidence
+    confidence = analysis.options.confidence
     return Threshold("min_confidence", CONFIDENCE_STOPS, confidence, float, reading, change)
 
 
@@ -161,7 +161,7 @@ class ItemPicker:
 
 def further_title(options: MiningOptions) -> str:
     """It tells of any options that are at work while folded away."""
-    n_set = len(options.changed().keys() & _FURTHER)
+    n_set = len(options.changed(_FURTHER))
     return f"More options ({n_set} set)" if n_set else "More options"
 
 

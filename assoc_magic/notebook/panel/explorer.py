@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from ...analysis import Analysis
+from ...analysis.run import Analysis
 from ...errors import AssocError, counted
+from ...markup import tag
 from ...runtime.jobs import Cancelled, job
-from ...views.markup import tag
 from ...views.rule_detail import rule_detail
 from . import pages
 from .item_search import ItemSearch
@@ -69,13 +69,13 @@ class Explorer:
         """Set the algorithm or some mining options. A bad value raises, and changes nothing."""
         with self._lock:
             settings = self.settings.updated(**changes)
-            support = settings.options.min_support or 0
-            if "min_support" in changes and support > max(len(self.baskets), 1):
+            support, total = settings.options.min_support, max(len(self.baskets), 1)
+            if "min_support" in changes and support and support.count(total) > total:
                 raise AssocError(
                     f"The data has only {counted(len(self.baskets), 'basket')}: "
                     "give a lower support, or a share such as 5%."
                 )
-            if not settings.is_same(self.settings):
+            if settings != self.settings:
                 self.settings, self.view = settings, replace(self.view, page=0)
                 self._worker.request(cancel=True)
                 self._show(stale_tables=True, stale_pictures=True)

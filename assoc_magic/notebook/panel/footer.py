@@ -6,9 +6,9 @@ from os.path import expanduser, lexists
 import ipywidgets as widgets
 
 from ...errors import AssocError
+from ...markup import Html, tag
 from ...result import Result
 from ...runtime.jobs import job
-from ...views.markup import Html, tag
 from .parts import box, button, label, on_change
 
 _CONTENTS = [("result", ""), ("rules only", "rules"), ("itemsets only", "itemsets")]

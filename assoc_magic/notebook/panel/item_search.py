@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ...baskets import Baskets
+from ...data.baskets import Baskets
 from ...runtime.kernels import Array
 
 

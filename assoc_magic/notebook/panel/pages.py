@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...analysis import Analysis
+from ...analysis.advice import advice
+from ...analysis.run import Analysis
+from ...data.itemsets import Itemsets
 from ...errors import AssocError, LimitError
-from ...measures import STANDARD
-from ...mining.itemsets import Itemsets
+from ...markup import Html, html_table, tag
 from ...mining.ordering import Key, first_rows, reading_rank
+from ...rules.measures import STANDARD
 from ...rules.ruleset import Rules
 from ...runtime.kernels import Array
-from ...views.advice import advice
-from ...views.markup import Html, html_table, tag
 from ...views.tables import HEADLINE_MEASURES, WEAK_LEGEND, Table, itemset_rows, rule_rows
 from .item_search import ItemSearch
 from .state import Page, View

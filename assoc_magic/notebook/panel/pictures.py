@@ -3,8 +3,9 @@
 import threading
 from collections.abc import Callable
 
-from ...analysis import Analysis
-from ...rules.threshold_map import ThresholdMap
+from ...analysis.run import Analysis
+from ...analysis.threshold_map import ThresholdMap
+from ...options import MiningOptions
 from ...views.plots import plot_picture
 from ...views.plots.canvas import Picture
 from ...views.plots.live import LiveFigure
@@ -19,7 +20,7 @@ class Pictures:
     def __init__(self, analysis: Analysis) -> None:
         self._figure = LiveFigure(*STRIP_SIZE)
         self._range = support_range(analysis.baskets, analysis.min_count)
-        self._map: tuple[str, ThresholdMap] | None = None
+        self._map: tuple[MiningOptions, ThresholdMap] | None = None
         self._drawn: dict[str, Picture] = {}
         self._drawn_from: tuple[object, object] = None, None
 

@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from ...errors import AssocError
+from ...markup import Html, page, tag
 from ...views import rule_detail
-from ...views.markup import Html, page, tag
 from .explorer import Explorer
 from .pages import Tables
 from .state import ITEMSETS, RULES, View

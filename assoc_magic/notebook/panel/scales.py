@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...baskets import Baskets
+from ...data.baskets import Baskets
 from ...runtime.kernels import Array
 
 CONFIDENCE_STOPS = [hundredths / 100 for hundredths in range(101)]

@@ -3,17 +3,15 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Self
 
-from ...analysis import Analysis
-from ...baskets import Baskets
-from ...options import MiningOptions
+from ...analysis.run import Analysis
+from ...data.baskets import Baskets
+from ...options import Affects, MiningOptions, Support
 from ...rules.ruleset import Rules
 
 if TYPE_CHECKING:
     from ...views.plots.canvas import Picture
 
 RULES, ITEMSETS, PLOTS, STEPS = TABS = ("Rules", "Itemsets", "Plots", "Steps")
-
-_OFF_THE_MAP = dict.fromkeys(["min_support", "min_confidence", "sort", "measures"])
 
 
 @dataclass(frozen=True)
@@ -26,7 +24,7 @@ class Settings:
     @classmethod
     def of(cls, analysis: Analysis) -> Self:
         """A support that was chosen for the user is pinned, so that only they move its slider."""
-        support = analysis.options.min_support or analysis.min_count
+        support = analysis.options.min_support or Support(analysis.min_count)
         return cls(analysis.algorithm, replace(analysis.options, min_support=support))
 
     def updated(self, algorithm: str | None = None, **changes: Any) -> Self:
@@ -34,23 +32,19 @@ class Settings:
 
     def run(self, earlier: Analysis) -> Analysis:
         """The analysis at these settings, from an earlier one's counts where they serve."""
-        if Settings.of(earlier).is_same(self):
+        if Settings.of(earlier) == self:
             return earlier
         return Analysis(earlier.baskets, self.algorithm, self.options, earlier)
 
-    def is_same(self, other: "Settings") -> bool:
-        """Stricter than ``==``, which takes a support of 1 basket for a share of 1."""
-        return repr(self) == repr(other)
-
     @property
-    def map_key(self) -> str:
+    def map_key(self) -> MiningOptions:
         """Equal for settings that have the same rules at each support and confidence."""
-        return repr(self.options.updated(_OFF_THE_MAP))
+        return self.options.without(Affects.THRESHOLDS | Affects.DISPLAY)
 
     def line(self, baskets: Baskets) -> str:
         """The magic line that reproduces these settings."""
         options = self.options
-        thresholds = {"min_support": options.min_support, "min_confidence": options.min_confidence}
+        thresholds = {"min_support": options.min_support, "min_confidence": options.confidence}
         origin = replace(baskets.origin, algorithm=self.algorithm)
         return origin.line(**thresholds | options.changed())
 

@@ -4,8 +4,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from ...measures import MEASURES
-from ...views.markup import Html, html, tag, text_width
+from ...markup import Html, html, tag, text_width
+from ...rules.measures import MEASURES
 from ...views.plots import KINDS
 from ...views.plots.canvas import Picture, key_html
 from ...views.tables import HEADLINE_MEASURES

@@ -8,10 +8,11 @@ from uuid import uuid4
 import ipywidgets as widgets
 from IPython.display import DisplayHandle, display
 
+from ... import markup
 from ...errors import AssocError, LimitError
+from ...markup import tag
 from ...result import Result
-from ...views import markup, rule_detail
-from ...views.markup import tag
+from ...views import rule_detail
 from . import host
 from .controls import confidence_control, further_controls, further_title, support_control
 from .explorer import Explorer

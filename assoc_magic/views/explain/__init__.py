@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ...analysis import Analysis
+from ...analysis.run import Analysis
 from ...runtime.jobs import job
 from .apriori_steps import apriori_steps
 from .document import Explanation, Step

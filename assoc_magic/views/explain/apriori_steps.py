@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...baskets import LocalBaskets
+from ...data.baskets import LocalBaskets
 from ...errors import counted
 from ...mining.level_trace import Candidate, Codes, LevelTrace, trace_levels
 from .document import Block, Drawing, Out, Step, Table, Text, left_out

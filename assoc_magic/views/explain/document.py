@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from ...markup import Html, can_display, html, html_table, page, printable, tag, text_table
 from ...runtime.jobs import job
-from ..markup import Html, can_display, html, html_table, page, printable, tag, text_table
 from ..plots.canvas import Picture
 
 if TYPE_CHECKING:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...data.itemsets import Itemsets
 from ...errors import counted
-from ...mining.itemsets import Itemsets
 from ...mining.tree_trace import FpTree, Growth, growths
 from .document import Block, Drawing, Kept, Out, Step, Table, Text, left_out
 from .lesson import FEW_ITEMSETS, SAMPLE_PARTS, SAMPLE_ROWS, Lesson

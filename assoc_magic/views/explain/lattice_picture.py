@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import combinations
 from string import ascii_uppercase
 
-from ...labels import Labels
+from ...data.labels import Labels
 from ...mining.level_trace import Codes
 from ..plots.canvas import ACCENT, INK, LINE, MARK, WASH
 from ..plots.lettering import Lettering

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from ...analysis import Analysis
-from ...baskets import LocalBaskets
+from ...analysis.run import Analysis
+from ...data.baskets import LocalBaskets
+from ...data.itemsets import Itemsets
 from ...errors import AssocError, LimitError, counted
-from ...exact import percent
-from ...mining.itemsets import Itemsets
 from ...mining.tree_trace import FpTree
 from ...options import ALGORITHMS
+from ...options.exact import percent
 from ...runtime.kernels import Array
 from .document import Block, Heading, Kept, Out, Table, Text, left_out
 from .notation import Notation
@@ -105,7 +105,7 @@ class Lesson:
         return list(map(str, self.local.ids_of(np.arange(n_shown))))
 
     def basket(self, row: int) -> list[int]:
-        return Itemsets(self.local.offsets, self.local.codes, self.local.weights)[row]
+        return self.local.rows[row]
 
     def in_order(self, codes: list[int]) -> list[int]:
         """The frequent ones among some items."""
@@ -173,10 +173,10 @@ class Lesson:
     def _threshold(self) -> str:
         support, n_baskets = self.options.min_support, self.analysis.n_baskets
         sentence = f"To be frequent takes a count of at least {self.min_count:,}"
-        if support is None or isinstance(support, int):
+        if support is None or support.is_count:
             return f"{sentence}."
-        rounded = "" if support * n_baskets == self.min_count else ", rounded up"
-        return f"{sentence}: {percent(support)} of {counted(n_baskets, 'basket')}{rounded}."
+        rounded = "" if support.amount * n_baskets == self.min_count else ", rounded up"
+        return f"{sentence}: {percent(support.amount)} of {counted(n_baskets, 'basket')}{rounded}."
 
     def _default_order(self, codes: list[int]) -> list[int]:
         """Reading order for Apriori. For FP-growth that only breaks ties between counts."""

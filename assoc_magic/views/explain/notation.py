@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ...labels import Labels
+from ...data.labels import Labels
 
 _AMBIGUOUS = frozenset(",{}")
 _LONGEST_LIST = 40

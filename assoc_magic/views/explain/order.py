@@ -4,8 +4,8 @@ import csv
 from collections.abc import Iterable
 from typing import Any
 
+from ...data.labels import Labels
 from ...errors import AssocError, nearest
-from ...labels import Labels
 
 
 def named_codes(order: Any, labels: Labels) -> list[int]:

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from heapq import heappop, heappush
 
 from ...errors import counted
+from ...markup import printable
 from ...mining.tree_trace import ROOT, FpTree
-from ..markup import printable
 from .notation import Notation
 
 # A tree within these sizes is shown whole.

@@ -8,10 +8,10 @@ from itertools import accumulate
 
 import numpy as np
 
+from ...data.itemsets import Itemsets
 from ...errors import LimitError, counted
-from ...exact import spell
-from ...mining.itemsets import Itemsets
 from ...mining.ordering import reading_rank, top_itemsets
+from ...options.exact import spell
 from ...rules.ruleset import Rules
 from ...rules.split_trace import Split, trace_splits
 from .document import Block, Kept, Out, Step, Table, Text, left_out
@@ -86,7 +86,7 @@ def _rules(lesson: Lesson) -> Iterator[Block]:
     yield Text(
         "Split each frequent itemset in every way into a left side A and a right side B. "
         "confidence(A → B) is the count of the whole itemset over the count of A, and must be at "
-        f"least {_threshold(lesson.options.min_confidence)}. "
+        f"least {_threshold(lesson.options.confidence)}. "
         "Lift is the confidence over the share of all baskets that hold B."
     )
     rules, refusal = None, ""
@@ -150,7 +150,7 @@ def _arithmetic(lesson: Lesson, split: Split) -> list[str]:
     confidence = Fraction(split.count, split.left_count)
     lift = confidence / Fraction(split.right_count, n_baskets)
     ratio = f"{split.count}/{split.left_count}"
-    least_confidence, least_lift = lesson.options.min_confidence, lesson.options.min_lift
+    least_confidence, least_lift = lesson.options.confidence, lesson.options.min_lift
     cells = [
         f"confidence({left} → {right}) = {ratio} {_equals(confidence, least_confidence)}",
         f"({ratio}) / ({split.right_count}/{n_baskets}) {_equals(lift, least_lift)}",
@@ -162,7 +162,7 @@ def _arithmetic(lesson: Lesson, split: Split) -> list[str]:
 
 
 def _reason(lesson: Lesson, option: str) -> str:
-    value = getattr(lesson.options, option)
+    value = getattr(lesson.options, "confidence" if option == "min_confidence" else option)
     value = _threshold(value) if isinstance(value, Fraction) else value
     return {
         "min_confidence": f"confidence < {value}",

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from itertools import pairwise
 from textwrap import fill
 
-from ...labels import Labels
-from ..markup import text_width
+from ...data.labels import Labels
+from ...markup import text_width
 from ..plots.canvas import INK, LINE, MARK, WASH
 from ..plots.lettering import Lettering, shortened
 from .outline import Branch, Outline

@@ -4,8 +4,8 @@ from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING
 
 from ...errors import AssocError, counted, nearest
+from ...markup import printable
 from ...mining.tree_trace import FpTree
-from ..markup import printable
 from .document import Block, Document, Drawing
 from .notation import Notation
 from .outline import Outline

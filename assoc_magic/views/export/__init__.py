@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ...analysis import Analysis
+from ...analysis.run import Analysis
 from ...errors import AssocError, LimitError
 from . import documents, spreadsheets
 from .sheets import Sheet, sheet

@@ -11,9 +11,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...labels import Labels
+from ...data.labels import Labels
+from ...markup import STYLE, number
 from ..frames import SET_COLUMNS
-from ..markup import STYLE, number
 from ..report import report_html
 from .sheets import Sheet, glued, joined, numerals
 
@@ -25,7 +25,7 @@ def write_json(path: Path, sheets: list[Sheet]) -> None:
     about = {
         "n_baskets": analysis.n_baskets,
         "min_count": analysis.min_count,
-        "min_confidence": float(analysis.options.min_confidence),
+        "min_confidence": float(analysis.options.confidence),
     }
     items = Labels([json.dumps(i, ensure_ascii=False) for i in analysis.labels.arrow.to_pylist()])
     with path.open("wb") as file:

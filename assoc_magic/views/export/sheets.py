@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ...analysis import Analysis
-from ...labels import Labels
+from ...analysis.run import Analysis
+from ...data.labels import Labels
 from ...mining.ordering import top_itemsets, with_items_in_order
 from ...runtime.jobs import checkpoint
 from ...runtime.kernels import Array

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from ...analysis import Analysis
-    from ...rules.threshold_map import ThresholdMap
+    from ...analysis.run import Analysis
+    from ...analysis.threshold_map import ThresholdMap
 
 # Each kind is the function of that name in this module, with its height in inches.
 _HOMES = {

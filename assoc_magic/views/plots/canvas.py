@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ...markup import Html, html, printable, tag
 from ...runtime.kernels import Array
-from ..markup import Html, html, printable, tag
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
+from ...markup import number
 from ...runtime.kernels import Array
-from ..markup import number
 from .canvas import ACCENT, FAMILY, FONT_SIZE, GRID, INK, LINE, MARK, MUTED, RAMP, WASH, Key
 from .lettering import Lettering
 from .scales import round_numbers

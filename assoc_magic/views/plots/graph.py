@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from ...analysis import Analysis
-from ...exact import percent
+from ...analysis.run import Analysis
+from ...options.exact import percent
 from ...rules.ruleset import Rules
 from ...runtime.kernels import Array
 from .canvas import INK

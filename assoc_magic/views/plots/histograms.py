@@ -4,12 +4,12 @@ import math
 
 import numpy as np
 
-from ...analysis import Analysis
+from ...analysis.run import Analysis
+from ...analysis.tallies import Tally, confidence_levels, reachable_count
 from ...errors import counted
-from ...exact import percent
-from ...rules.tallies import Tally, confidence_levels, reachable_count
+from ...markup import number
+from ...options.exact import percent
 from ...runtime.kernels import Array
-from ..markup import number
 from .bars import Bars, Marker
 from .canvas import ACCENT, MUTED
 from .chart import Chart
@@ -40,7 +40,7 @@ def support(chart: Chart, analysis: Analysis) -> None:
 
 
 def confidence(chart: Chart, analysis: Analysis) -> None:
-    least = float(analysis.options.min_confidence)
+    least = float(analysis.options.confidence)
     low, n_bars = next(zoom[1:] for zoom in _ZOOMS if least >= zoom[0])
     rules = rules_or_excuse(chart, analysis, "Confidence", " ")
     heights = np.zeros(n_bars)

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ...analysis import Analysis
-from ...exact import percent
+from ...analysis.run import Analysis
 from ...mining.ordering import Key, first_rows
+from ...options.exact import percent
 from ...runtime.kernels import Array
 from .bars import Marker
 from .canvas import ACCENT, MUTED

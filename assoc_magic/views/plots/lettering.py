@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import count
 from typing import Any
 
-from ..markup import printable, text_width
+from ...markup import printable, text_width
 from .canvas import FAMILY
 
 # Families with these words in their names come first, in this order.

@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ...analysis import Analysis
+from ...analysis.run import Analysis
+from ...analysis.tallies import Tally
+from ...analysis.threshold_map import LEVELS, UNMINED, ThresholdMap
 from ...errors import LimitError
-from ...exact import percent
-from ...rules.tallies import Tally
-from ...rules.threshold_map import LEVELS, UNMINED, ThresholdMap
+from ...options.exact import percent
 from ...runtime.kernels import Array
 from .bars import Bars, Marker
 from .canvas import ACCENT, MUTED, PIXELS_PER_INCH, Picture, drop_effects, new_figure, snapshot
@@ -178,7 +178,7 @@ class LiveFigure:
 
     def _show_rules(self, analysis: Analysis, known: ThresholdMap) -> None:
         """The map has these rules tallied already, so a million cost no more than ten."""
-        least = analysis.options.min_confidence
+        least = analysis.options.confidence
         by_level = known.by_confidence(analysis.min_count)
         first = math.ceil(least * LEVELS)
         kept = np.where(np.arange(LEVELS + 1) >= first, by_level, 0)

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from ...analysis import Analysis
+from ...analysis.run import Analysis
 from ...errors import counted
+from ...markup import number
 from ...mining.ordering import Key, first_rows, reading_rank
 from ...rules.ruleset import Rules
 from ...runtime.kernels import Array
-from ..markup import number
 from .canvas import ink_on
 from .chart import Chart
 from .sides import MOST_COLUMNS, MOST_ROWS, Side, draw_frame

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...exact import percent
-from ...rules.tallies import count_steps
+from ...analysis.tallies import count_steps
+from ...options.exact import percent
 from ...runtime.kernels import Array
 
 if TYPE_CHECKING:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...analysis import Analysis
+from ...analysis.run import Analysis
 from ...errors import counted
 from ...runtime.kernels import Array
 from .chart import Chart
@@ -19,7 +19,7 @@ def scatter(chart: Chart, analysis: Analysis) -> None:
         return
     counts, confidence, lift = rules.counts.ab, rules.counts.confidence, rules.measure("lift")
     axis = SupportAxis(analysis.min_count, int(counts.max()), analysis.n_baskets)
-    least = float(analysis.options.min_confidence)
+    least = float(analysis.options.confidence)
     rows = np.arange(len(rules))
     if len(rules) > _MOST_DOTS:
         rows = _best_in_cells(np.log(counts) if axis.log else counts, confidence, lift)

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ..markup import text_width
+from ...markup import text_width
 from .canvas import GRID
 from .chart import Chart
 from .lettering import Lettering

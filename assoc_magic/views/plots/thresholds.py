@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ...analysis import Analysis
+from ...analysis.run import Analysis
+from ...analysis.threshold_map import LEVELS, UNMINED, ThresholdMap
 from ...errors import LimitError, counted
-from ...rules.threshold_map import LEVELS, UNMINED, ThresholdMap
 from ...runtime.kernels import Array
 from .canvas import MARK, SHADES, ink_on
 from .chart import Chart
@@ -104,7 +104,7 @@ class MapView:
 
     def position(self, analysis: Analysis) -> tuple[float, float]:
         count = min(analysis.min_count, self.axis.highest)
-        return float(self.axis.share(count)), float(analysis.options.min_confidence)
+        return float(self.axis.share(count)), float(analysis.options.confidence)
 
     def shares(self, x: float, y: float) -> Array:
         """A position as shares of the chart's width and height."""

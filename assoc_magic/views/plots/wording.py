@@ -2,7 +2,7 @@
 
 import textwrap
 
-from ...analysis import Analysis
+from ...analysis.run import Analysis
 from ...errors import LimitError, counted
 from ...rules.ruleset import Rules
 from .chart import Chart

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
+from ..rules.ruleset import Rules
 from ..runtime.kernels import Array
-from .ruleset import Rules
 
 
 @dataclass(frozen=True, eq=False)

@@ -59,11 +59,6 @@ def _simplest_between(low: Fraction, high: Fraction) -> Fraction:
     return whole + 1 / _simplest_between(1 / (high - whole), 1 / (low - whole))
 
 
-def support_count(support: int | Fraction, n_baskets: int) -> int:
-    """A minimum support in whole baskets."""
-    return support if isinstance(support, int) else max(math.ceil(support * n_baskets), 1)
-
-
 def spell(share: Fraction) -> str:
     """Text that reads back as exactly this fraction, and never as a count.
 

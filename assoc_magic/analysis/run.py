@@ -3,25 +3,23 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .baskets import Baskets
-from .errors import LimitError, counted
-from .exact import percent, support_count
-from .measures import columns, measure_name
-from .mining.itemsets import MAX_ITEMSETS, Itemsets, TooMany
-from .mining.miner import Miner
-from .mining.search import Search
-from .mining.support import choose_support, refusal
-from .options import MiningOptions
-from .rules.constraints import Constraints
-from .rules.generation import generate
-from .rules.ruleset import Rules
-from .runtime.jobs import job, thread_count
-from .runtime.kernels import Kernel
+from ..data.baskets import Baskets
+from ..data.itemsets import MAX_ITEMSETS, Itemsets, TooMany
+from ..errors import LimitError, counted
+from ..mining.search import Search
+from ..options import Affects, MiningOptions
+from ..options.exact import percent
+from ..rules.constraints import Constraints
+from ..rules.generation import generate
+from ..rules.measures import columns, measure_name
+from ..rules.ruleset import Rules
+from ..runtime.jobs import job, thread_count
+from ..runtime.kernels import Kernel
+from .miner import Miner
+from .support import choose_support, refusal
 
-# With the others unchanged, a change in these only filters the rules, or leaves them alone.
-_FILTERING = dict.fromkeys(
-    ["min_support", "min_confidence", "auto_itemsets", "target", "measures", "sort", "threads"]
-)
+# While these stay the same, a change in the others only filters the rules, or leaves them alone.
+_MAKING_RULES = Affects.ITEMS | Affects.SEARCH | Affects.RULES | Affects.LIMITS
 
 
 @dataclass(frozen=True)
@@ -34,8 +32,8 @@ class _KnownRules:
         return (
             self.search.algorithm == search.algorithm
             and self.search.min_count <= search.min_count
-            and self.options.min_confidence <= options.min_confidence
-            and repr(self.options.updated(_FILTERING)) == repr(options.updated(_FILTERING))
+            and self.options.confidence <= options.confidence
+            and self.options.changed(_MAKING_RULES) == options.changed(_MAKING_RULES)
         )
 
 
@@ -110,15 +108,15 @@ class Analysis:
         chosen = ", chosen for you" if self.options.min_support is None else ""
         return (
             f"{self.baskets.describe()}; support at least {counted(self.min_count, 'basket')} "
-            f"({share}{chosen}); confidence at least {percent(self.options.min_confidence)}"
+            f"({share}{chosen}); confidence at least {percent(self.options.confidence)}"
         )
 
     def _with_support(self, search: Search) -> Search:
-        support = self.options.min_support
-        if support is None:
-            narrowing = self.constraints if self.constraints.narrows_itemsets else None
-            support = choose_support(self._miner, search, self.options.auto_itemsets, narrowing)
-        return replace(search, min_count=support_count(support, self.n_baskets))
+        if support := self.options.min_support:
+            return replace(search, min_count=support.count(self.n_baskets))
+        narrowing = self.constraints if self.constraints.narrows_itemsets else None
+        count = choose_support(self._miner, search, self.options.auto_itemsets, narrowing)
+        return replace(search, min_count=count)
 
     def _find(self, search: Search) -> Itemsets:
         try:
@@ -134,7 +132,7 @@ class Analysis:
         known = self._known_rules
         if known is not None and known.cover(self.search, self.options):
             frequent = known.rules.counts.ab >= self.min_count
-            return known.rules.take(frequent & known.rules.confident(self.options.min_confidence))
+            return known.rules.take(frequent & known.rules.confident(self.options.confidence))
         rules = generate(self.frequent, self.n_baskets, self.constraints)
         self._known_rules = _KnownRules(rules, self.search, self.options)
         return rules

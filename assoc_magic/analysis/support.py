@@ -6,12 +6,12 @@ from typing import Protocol
 
 import numpy as np
 
+from ..data.itemsets import Itemsets, TooMany
 from ..errors import LimitError, counted
+from ..mining.engine import mines_directly
+from ..mining.search import Search
 from ..runtime.kernels import Array
-from .engine import mines_directly
-from .itemsets import Itemsets, TooMany
 from .miner import Miner
-from .search import Search
 
 # Advice is tried out under this limit, so that a failed try is quick.
 _TRIAL_ITEMSETS = 1_000_000

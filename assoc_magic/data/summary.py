@@ -1,22 +1,26 @@
 """What ``Baskets`` show of themselves: enough to see at a glance whether they were read right."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
-from ..baskets import Baskets
 from ..errors import counted
-from .markup import html_table, page, printable, tag, text_table
+from ..markup import html_table, page, printable, tag, text_table
+
+if TYPE_CHECKING:
+    from .baskets import Baskets
 
 _TOP_ITEMS = 10
 _HEADER = ("most frequent items", "baskets", "support")
 
 
-def summary_text(baskets: Baskets) -> str:
+def summary_text(baskets: "Baskets") -> str:
     lines = [baskets.describe(), _sizes(baskets), *(f"Note: {note}" for note in baskets.notes)]
     table = ["", text_table(_HEADER, top)] if (top := _top_items(baskets)) else []
     return "\n".join([*map(printable, lines), *table])
 
 
-def summary_html(baskets: Baskets) -> str:
+def summary_html(baskets: "Baskets") -> str:
     top = _top_items(baskets)
     return page(
         tag("p", baskets.describe(), classes="am-title"),
@@ -26,7 +30,7 @@ def summary_html(baskets: Baskets) -> str:
     )
 
 
-def _sizes(baskets: Baskets) -> str:
+def _sizes(baskets: "Baskets") -> str:
     counts, total = baskets.size_counts, len(baskets)
     if not total:
         return "There are no baskets."
@@ -40,7 +44,7 @@ def _sizes(baskets: Baskets) -> str:
     return f"Basket sizes: {spread}, median {median:g}, mean {mean:,.1f}.{empty}"
 
 
-def _top_items(baskets: Baskets) -> list[tuple[str, str, str]]:
+def _top_items(baskets: "Baskets") -> list[tuple[str, str, str]]:
     counts, total = baskets.item_counts, len(baskets)
     top = np.argsort(-counts, kind="stable")[:_TOP_ITEMS].tolist()
     names = [str(baskets.labels.items[code]) for code in top]

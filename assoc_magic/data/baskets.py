@@ -3,18 +3,22 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
-from itertools import pairwise
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from .errors import AssocError, LimitError, counted
+from ..errors import AssocError, LimitError, counted
+from ..options.line import Origin
+from ..runtime.jobs import run_tasks, spans, thread_count
+from ..runtime.kernels import Array, Kernel
 from .labels import Labels
-from .magic_line import Origin
-from .runtime.jobs import run_tasks, spans, thread_count
-from .runtime.kernels import Array, Kernel
+from .ragged import Ragged
+from .summary import summary_html, summary_text
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 MAX_TOTAL = 2**53  # counts stay exact as floats
 MAX_ENTRIES = 2**31 - 1
@@ -51,6 +55,8 @@ class Baskets(ABC):
     origin: Origin = field(default_factory=Origin)
     source_kind: str = "text"
     cuts: dict[Any, Ranges | None] = field(default_factory=dict)  # for each column of a table
+    item_columns: dict[Any, Array] = field(default_factory=dict)  # attributes, by item code
+    categories: Array | None = None  # each item's category, or None where it has none
 
     def __len__(self) -> int:
         return int(self.size_counts.sum())
@@ -59,6 +65,15 @@ class Baskets(ABC):
     def items(self) -> list[Hashable]:
         """The distinct items."""
         return list(self.labels.items)
+
+    @property
+    def item_table(self) -> "pd.DataFrame":
+        """A row for each item, with its code, its count and its attributes."""
+        import pandas as pd
+
+        items = self.labels.objects
+        columns = {"item": items, "code": items, "count": self.item_counts}
+        return pd.DataFrame(columns | self.item_columns)
 
     @property
     def is_large(self) -> bool:
@@ -74,24 +89,22 @@ class Baskets(ABC):
         return ", ".join(filter(None, parts))
 
     def __repr__(self) -> str:
-        from .views.baskets_summary import summary_text
-
         return summary_text(self)
 
     def _repr_html_(self) -> str:
-        from .views.baskets_summary import summary_html
-
         return summary_html(self)
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class LocalBaskets(Baskets):
-    """Baskets in memory. Row ``r`` holds ``codes[offsets[r]:offsets[r + 1]]``, each code once."""
+    """Baskets in memory. A row holds each code once."""
 
-    offsets: Array  # int64
-    codes: Array  # uint32
+    rows: Ragged
     weights: Array  # int64, above zero
     ids: Any = None  # the user's id of each row: anything that pandas.Index takes
+    values: Array | None = None  # the money of each entry of ``rows``, for one basket of its weight
+    customers: Array | None = None  # a number from 0 for each row's customer, or -1 if unknown
+    basket_columns: dict[Any, Any] = field(default_factory=dict)  # attributes, by row
 
     @classmethod
     def from_codes(
@@ -100,11 +113,13 @@ class LocalBaskets(Baskets):
         offsets: Array,
         codes: Array,
         weights: Array | None = None,
+        values: Array | None = None,
         **details: Any,
     ) -> Self:
         """Baskets from rows of positions in ``items``. It takes over the arrays, and edits them.
 
-        Repeats within a row are merged. A negative code is a gap. Unused items are dropped.
+        Repeats within a row are merged, and their values added. A negative code is a gap. Unused
+        items are dropped.
         """
         if max(len(codes), len(offsets)) > MAX_ENTRIES:
             raise LimitError(f"The data holds over {MAX_ENTRIES:,} entries: mine it in Spark.")
@@ -115,6 +130,8 @@ class LocalBaskets(Baskets):
         elif weights.sum(dtype=float) > MAX_TOTAL:
             raise AssocError(f"The weights sum to more than {MAX_TOTAL:,}: scale --weight down.")
         weights = np.require(weights, np.int64, ["C", "W"])
+        if values is not None:
+            values = _merged_values(Ragged(offsets, codes), values, len(items))
         item_counts, size_counts = _tidy_and_count(offsets, codes, weights, len(items))
         codes = codes[: offsets[-1]].view(np.uint32)
         if not (used := item_counts > 0).all():
@@ -124,15 +141,15 @@ class LocalBaskets(Baskets):
             labels=Labels(items),
             item_counts=item_counts[used],
             size_counts=size_counts,
-            offsets=offsets,
-            codes=codes,
+            rows=Ragged(offsets, codes),
             weights=weights,
+            values=values,
             **details,
         )
 
     @property
     def is_large(self) -> bool:
-        return steps_for(len(self.codes)) == math.inf  # whatever the weights
+        return steps_for(len(self.rows.codes)) == math.inf  # whatever the weights
 
     def ids_of(self, rows: Array) -> Any:
         """The user's ids of some rows or, where the source had none, their numbers."""
@@ -141,8 +158,72 @@ class LocalBaskets(Baskets):
         return rows if self.ids is None else pd.Index(self.ids)[rows].to_flat_index()
 
     def to_lists(self) -> list[list[Hashable]]:
-        flat = self.labels.objects[self.codes].tolist()
-        return [flat[start:stop] for start, stop in pairwise(self.offsets.tolist())]
+        return self.rows.to_lists(self.labels.objects)
+
+    @property
+    def basket_table(self) -> "pd.DataFrame":
+        """A row for each stored basket, with its id and its attributes."""
+        import pandas as pd
+
+        return pd.DataFrame(
+            {"basket": self.ids_of(np.arange(len(self.rows)))} | self.basket_columns
+        )
+
+    def take(self, rows: Array) -> Self:
+        """Some rows, by number. Items keep their codes, even those that no row holds now."""
+        taken, weights = self.rows.take(rows), self.weights[rows]
+        item_counts, size_counts = _tidy_and_count(
+            taken.offsets, taken.codes.view(np.int32), weights, len(self.labels)
+        )
+        return replace(
+            self,
+            rows=taken,
+            weights=weights,
+            item_counts=item_counts,
+            size_counts=size_counts,
+            ids=self.ids_of(rows),
+            values=None if self.values is None else self.values[self.rows.entries(rows)],
+            customers=None if self.customers is None else self.customers[rows],
+            basket_columns={name: column[rows] for name, column in self.basket_columns.items()},
+        )
+
+    def mapped(self, items: Sequence[Hashable], positions: Array) -> Self:
+        """The same rows with each item replaced by ``items[positions[code]]``; -1 drops it."""
+        new = self.from_codes(
+            items, self.rows.offsets.copy(), positions[self.rows.codes], self.weights, self.values
+        )
+        return replace(
+            self,
+            labels=new.labels,
+            rows=new.rows,
+            values=new.values,
+            item_counts=new.item_counts,
+            size_counts=new.size_counts,
+            item_columns={},
+            categories=None,
+        )
+
+
+def _merged_values(rows: Ragged, values: Array, n_items: int) -> Array:
+    """The values of the entries that tidying keeps, each with those of its repeats added."""
+    merged = np.array(values, float)
+    kernel = _add_repeats.sized(steps_for(len(values)))
+    return merged[: kernel(rows.offsets, rows.codes, merged, np.full(n_items, -1))]
+
+
+@Kernel
+def _add_repeats(offsets: Array, codes: Array, values: Array, last_place: Array) -> int:
+    kept = 0
+    for row in range(len(offsets) - 1):
+        row_start = kept
+        for entry in range(offsets[row], offsets[row + 1]):
+            code = codes[entry]
+            if code >= 0 and last_place[code] >= row_start:
+                values[last_place[code]] += values[entry]
+            elif code >= 0:
+                last_place[code], values[kept] = kept, values[entry]
+                kept += 1
+    return kept
 
 
 def _tidy_and_count(

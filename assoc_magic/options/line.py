@@ -12,9 +12,10 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from .errors import AssocError, nearest
+from ..errors import AssocError, nearest
+from . import OPTIONS, Option, ReadOptions
+from .convert import Source, source
 from .exact import exact_number, spell
-from .options import OPTIONS, Option, ReadOptions
 
 # Each spelling with its option and, for a switch, the value that it sets.
 FLAGS: dict[str, tuple[Option, bool]] = {
@@ -64,6 +65,12 @@ class Word:
             )
         return variables[self.variable]
 
+    def source(self, variables: Mapping[str, Any]) -> Source:
+        """A variable's data, with or without its ``$``, or else a path."""
+        name = self.variable or self.text
+        is_variable = not self.quoted and name in variables
+        return Source(variables[name] if is_variable else self.value(variables), name)
+
 
 def split(line: str) -> list[Word]:
     """The words of a line, up to any ``# comment``."""
@@ -108,7 +115,8 @@ def parse_words(
             continue
         option, value = _look_up(word.text)
         if value and _takes(option, pending[-1] if pending else None):
-            value = pending.pop().value(variables)
+            taken = pending.pop()
+            value = taken.source(variables) if option.convert is source else taken.value(variables)
         elif option.metavar and not option.value_optional:
             dashed = ", in quotes if it starts with a dash" * bool(pending and option.repeats)
             raise AssocError(

@@ -3,11 +3,11 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from ..baskets import Baskets
-from .engine import mines_directly, run_search
-from .itemsets import Itemsets, TooMany
-from .search import Search
-from .targets import on_target
+from ..data.baskets import Baskets
+from ..data.itemsets import Itemsets, TooMany
+from ..mining.engine import mines_directly, run_search
+from ..mining.search import Search
+from ..mining.targets import on_target
 
 
 class Miner:

@@ -10,18 +10,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..baskets import LocalBaskets
+from ..data.baskets import LocalBaskets
+from ..data.itemsets import Itemsets, TooMany
 from ..errors import LimitError
-from ..mining.itemsets import Itemsets, TooMany
-from ..mining.miner import Miner
+from ..rules.generation import generate
+from ..rules.ruleset import Rules
 from ..runtime.jobs import checkpoint, job
 from ..runtime.kernels import Array
-from .generation import generate
-from .ruleset import Rules
+from .miner import Miner
 from .tallies import Tally, confidence_levels, count_steps, reachable_count
 
 if TYPE_CHECKING:
-    from ..analysis import Analysis
+    from .run import Analysis
 
 LEVELS = 100  # row k of the map is a confidence of k / LEVELS
 UNMINED = -1
@@ -118,7 +118,7 @@ class ThresholdMap:
     def add(self, analysis: "Analysis") -> None:
         """Take in what an analysis has mined. Only its two thresholds may differ from the map's."""
         count = reachable_count(analysis.min_count, self.n_baskets)
-        level = math.ceil(analysis.options.min_confidence * LEVELS)
+        level = math.ceil(analysis.options.confidence * LEVELS)
         if not self.lowest_count <= count <= self.highest_count:
             self.lowest_count = min(self.lowest_count, count)
             self.highest_count = max(self.highest_count, count)
@@ -136,7 +136,7 @@ class ThresholdMap:
         if analysis.min_count >= self._explore_below:
             return
         baskets, options = analysis.baskets, analysis.options
-        typed = isinstance(baskets, LocalBaskets) and len(baskets.codes) < _TYPED_ENTRIES
+        typed = isinstance(baskets, LocalBaskets) and len(baskets.rows.codes) < _TYPED_ENTRIES
         divisor = _TYPED_DIVISOR if typed else 1
         max_rules = min(options.max_rules, _MAX_RULES // divisor)
         max_itemsets = min(options.max_itemsets, _MAX_ITEMSETS // divisor)

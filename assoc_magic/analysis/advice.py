@@ -4,16 +4,15 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Any
 
-from ..analysis import Analysis
 from ..errors import LimitError, counted
-from ..exact import percent
-from ..magic_line import flags
+from ..options import Affects
+from ..options.exact import percent
+from ..options.line import flags
 from ..rules.selection import commonest_right_item
-from ..runtime.kernels import Kernel
+from .run import Analysis
 
 # Looser settings are tried under these limits, so that advice stays quick.
 _TRIAL_LIMIT = 200_000
-_RULE_FILTERS = ("lhs", "rhs", "min_lift", "min_len", "max_len", "significant", "exclude")
 
 
 def advice(analysis: Analysis) -> list[str]:
@@ -48,8 +47,7 @@ def _way_to_rules(analysis: Analysis) -> str:
         ways = [way] if (way := _first_fruitful(analysis, both)) else []
     if ways:
         return f"No rule meets these settings. {', and '.join(ways)}."
-    changed = analysis.options.changed()
-    if filters := flags({name: changed[name] for name in _RULE_FILTERS if name in changed}):
+    if filters := flags(analysis.options.changed(Affects.RULES | Affects.SEARCH | Affects.ITEMS)):
         return f"No rule meets these settings, nor any lower thresholds tried. Loosen {filters}."
     if len(analysis.baskets.size_counts) <= 2:
         return "No basket holds two items, so there are no rules. Check how the data was read."
@@ -58,7 +56,7 @@ def _way_to_rules(analysis: Analysis) -> str:
 
 def _lower_confidences(analysis: Analysis) -> list[Fraction]:
     steps = [Fraction(n, 100) for n in (90, 80, 70, 60, 50, 40, 30, 20, 10, 5, 1, 0)]
-    return [step for step in steps if step < analysis.options.min_confidence]
+    return [step for step in steps if step < analysis.options.confidence]
 
 
 def _lower_supports(analysis: Analysis) -> Iterator[int]:
@@ -71,7 +69,7 @@ def _lower_supports(analysis: Analysis) -> Iterator[int]:
 def _first_fruitful(analysis: Analysis, ladder: Iterable[dict[str, Any]]) -> str | None:
     """The first change that gives rules: with a cap on length, once it would give too many."""
     options = analysis.options
-    room = _TRIAL_LIMIT if Kernel.data_is_large else _TRIAL_LIMIT // 20
+    room = _TRIAL_LIMIT if analysis.baskets.is_large else _TRIAL_LIMIT // 20
     trial: dict[str, Any] = {
         "min_support": analysis.min_count,
         "target": "frequent",

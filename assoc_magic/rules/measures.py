@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from .errors import AssocError, nearest
+from ..errors import AssocError, nearest
+from ..runtime.kernels import Array
 from .hypergeometric import log_upper_tail, quantile
-from .runtime.kernels import Array
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .errors import AssocError, nearest
-from .runtime.kernels import Array
+from ..errors import AssocError, nearest
+from ..runtime.kernels import Array
 
 if TYPE_CHECKING:
     import pyarrow as pa

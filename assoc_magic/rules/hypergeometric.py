@@ -9,8 +9,8 @@ from fractions import Fraction
 
 import numpy as np
 
-from .runtime.jobs import run_tasks, spans, thread_count
-from .runtime.kernels import Array, Kernel, helper
+from ..runtime.jobs import run_tasks, spans, thread_count
+from ..runtime.kernels import Array, Kernel, helper
 
 _RULES_PER_TASK = 20_000
 

@@ -1,0 +1,1 @@
+"""One run: its cache, its support, and what is drawn from its rules."""

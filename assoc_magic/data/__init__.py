@@ -1,0 +1,1 @@
+"""Items, baskets and itemsets, in flat arrays."""

@@ -1,0 +1,113 @@
+"""What an option is, and what a group of them can do."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields, replace
+from enum import Flag, auto
+from functools import cache
+from typing import Any, Self
+
+from ..errors import AssocError, glimpse, nearest
+from .convert import Expected, several
+
+
+class Affects(Flag):
+    """What a change in an option changes. Caches, the report and the panel all ask this."""
+
+    FILE = auto()  # how a file or a text becomes cells
+    LAYOUT = auto()  # how cells become baskets
+    COLUMNS = auto()  # the same, by naming columns
+    CONTEXT = auto()  # what is kept beside the items: names, money, customers, time
+    ITEMS = auto()  # which items the baskets hold
+    THRESHOLDS = auto()  # the support and the confidence: a tighter one only filters
+    SEARCH = auto()  # how far the search goes
+    LISTING = auto()  # which of the frequent itemsets are listed
+    RULES = auto()  # which splits of a frequent itemset are rules
+    LIMITS = auto()  # whether a job is refused
+    DISPLAY = auto()  # what is shown, and in which order
+    SPEED = auto()
+
+
+@dataclass(frozen=True)
+class Option:
+    """How an option is spelt, checked and described."""
+
+    affects: Affects
+    convert: Callable[[Any], Any]
+    help: str
+    metavar: str = ""  # empty for a switch
+    aliases: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()
+    value_optional: bool = False
+    name: str = ""
+    default: Any = None
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
+
+    @property
+    def repeats(self) -> bool:
+        return self.convert is several
+
+    def check(self, value: Any) -> Any:
+        """The value in its stored form. None stands for the default."""
+        if value is None:
+            return self.default
+        if self.choices and not (isinstance(value, str) and value in self.choices):
+            raise AssocError(
+                f"{self.flag} must be one of {', '.join(self.choices)}, not {glimpse(value)}."
+            )
+        try:
+            return self.convert(value)
+        except Expected as expected:
+            raise AssocError(f"{self.flag} cannot be {glimpse(value)}: give {expected}.") from None
+
+
+def option(default: Any, *spec: Any, **details: Any) -> Any:
+    return field(default=default, metadata={"option": Option(*spec, **details)})
+
+
+@dataclass(frozen=True)
+class Options:
+    """A checked, immutable group of options."""
+
+    @classmethod
+    @cache
+    def table(cls) -> dict[str, Option]:
+        return {
+            f.name: replace(f.metadata["option"], name=f.name, default=f.default)
+            for f in fields(cls)
+        }
+
+    @classmethod
+    def names(cls, affects: Affects) -> list[str]:
+        """The options that affect any of these things."""
+        return [name for name, option in cls.table().items() if option.affects & affects]
+
+    @classmethod
+    def among(cls, settings: Mapping[str, Any]) -> Self:
+        """This group's options, picked from those of all groups and checked."""
+        return cls().updated({name: settings[name] for name in cls.table() if name in settings})
+
+    def updated(self, given: Mapping[str, Any]) -> Self:
+        """A copy with these options checked and set."""
+        table = self.table()
+        for name in given:
+            if name not in table:
+                raise AssocError(self._unknown(name))
+        return replace(self, **{name: table[name].check(value) for name, value in given.items()})
+
+    def without(self, affects: Affects) -> Self:
+        """A copy with the options that affect these things back at their defaults."""
+        return self.updated(dict.fromkeys(self.names(affects)))
+
+    def changed(self, affects: Affects = ~Affects(0)) -> dict[str, Any]:
+        """The options that differ from their defaults, among those that affect these things."""
+        values = {name: getattr(self, name) for name in self.names(affects)}
+        return {name: v for name, v in values.items() if v != self.table()[name].default}
+
+    def _unknown(self, name: str) -> str:
+        for group in Options.__subclasses__():
+            if name in group.table() and group.__doc__:
+                return f"{name} does not apply here. {group.__doc__}"
+        return f"There is no option {name!r}.{nearest(name, self.table())}"
