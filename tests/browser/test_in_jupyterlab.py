@@ -4,7 +4,7 @@ import random
 import re
 
 import pytest
-from lab_driver import LivePanel, missing, running_lab
+from lab_driver import LivePanel
 
 import assoc_magic as am
 from waiting import assert_soon, patient
@@ -38,14 +38,6 @@ del things
 
 
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory, unavailable):
-    if reason := missing():
-        unavailable(reason)
-    with running_lab(tmp_path_factory.mktemp("lab")) as lab:
-        yield lab
-
-
-@pytest.fixture(scope="module")
 def baskets(lab):
     draw = random.Random(6)
     items = ["$5_off_$20", "<script>", "绿茶", *(f"item {k}" for k in range(27))]
@@ -58,16 +50,8 @@ def baskets(lab):
     return am.read(path, sep=",")
 
 
-@pytest.fixture(scope="module")
-def notebook(lab, baskets):
-    notebook = lab.notebook(width=900)
-    notebook.run("%load_ext assoc_magic", index=0)
-    yield notebook
-    notebook.close()
-
-
 @pytest.fixture
-def panel(notebook):
+def panel(notebook, baskets):
     yield LivePanel(notebook.run(MAGIC, index=1))
     # For any description, ipywidgets 7 calls a MathJax queue that JupyterLab 4 lacks.
     assert [error for error in notebook.errors if "'Queue'" not in error] == []
