@@ -1,13 +1,12 @@
 """Write a result to a file, whole or not at all."""
 
 import os
-import shutil
 from collections.abc import Callable
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from ...analysis.run import Analysis
 from ...errors import AssocError, LimitError
+from ...runtime.files import replacing
 from . import documents, spreadsheets
 from .sheets import Sheet, sheet
 
@@ -25,7 +24,7 @@ SUFFIXES = tuple(_FORMATS)
 
 
 def export(analysis: Analysis, path: str | os.PathLike[str], what: str | None = None) -> None:
-    target = Path(os.path.expanduser(path))  # unlike Path's, it takes "~draft.csv" as it is
+    target = Path(path)
     if target.suffix.lower() not in _FORMATS:
         raise AssocError(
             f"Cannot export to {target.name!r}: end the name in {', '.join(SUFFIXES)}."
@@ -37,17 +36,5 @@ def export(analysis: Analysis, path: str | os.PathLike[str], what: str | None = 
         sheets = [sheet(analysis, name) for name in ([what] if what else tables)]
     except LimitError as error:
         raise LimitError(f'{error} export(path, "itemsets") needs no rules.') from None
-    target = target.resolve()
-    try:
-        with TemporaryDirectory(
-            dir=target.parent, prefix=".export-", ignore_cleanup_errors=True
-        ) as folder:
-            draft = Path(folder, target.name)
-            write(draft, sheets)
-            if target.is_file():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-    except OSError as error:
-        raise AssocError(
-            f"Cannot write {path}: {error.strerror or error}. Check the path."
-        ) from error
+    with replacing(path) as draft:
+        write(draft, sheets)
