@@ -2,13 +2,16 @@
 
 import math
 import re
+import unicodedata
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from numbers import Integral, Real
 
 _NUMBER = re.compile(r"[+-]?(\d+/0*[1-9]\d*|(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?)")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
 _LONGEST_NUMBER = 400
+_ROUNDING_UNITS = 4  # what sums and np.arange leave in a float's last place
 
 
 def exact_number(value: object) -> int | Fraction | None:
@@ -27,11 +30,13 @@ def exact_number(value: object) -> int | Fraction | None:
         number = float(str(value))  # through text, so that float32(0.07) stays 0.07
         return _simplest_fraction(number) if math.isfinite(number) else None
     if isinstance(value, str | Decimal):
-        return _typed_number(str(value).strip())
+        return _typed_number(unicodedata.normalize("NFKC", str(value)).strip())
     return None
 
 
 def _typed_number(text: str) -> int | Fraction | None:
+    if _THOUSANDS.fullmatch(text):
+        text = text.replace(",", "")
     digits = text.removesuffix("%").rstrip()
     if len(digits) > _LONGEST_NUMBER or not _NUMBER.fullmatch(digits):
         return None
@@ -42,14 +47,15 @@ def _typed_number(text: str) -> int | Fraction | None:
 
 @lru_cache
 def _simplest_fraction(number: float) -> Fraction:
-    """The fraction with the smallest denominator that rounds to a float."""
+    """The fraction with the smallest denominator that a float is within rounding error of.
+
+    >>> _simplest_fraction(0.1 + 0.2)
+    Fraction(3, 10)
+    """
     if number.is_integer():
         return Fraction(number)
-    low, high = (
-        (Fraction(number) + Fraction(math.nextafter(number, side))) / 2
-        for side in (-math.inf, math.inf)
-    )
-    return _simplest_between(low, high)
+    error = Fraction(min(_ROUNDING_UNITS * math.ulp(number), abs(number) / 2))
+    return _simplest_between(Fraction(number) - error, Fraction(number) + error)
 
 
 def _simplest_between(low: Fraction, high: Fraction) -> Fraction:

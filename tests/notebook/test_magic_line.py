@@ -1,9 +1,13 @@
+from fractions import Fraction
+
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from IPython.core.inputtransformer2 import TransformerManager
 
 from assoc_magic.options import MiningOptions
+from assoc_magic.options.exact import exact_number
 from assoc_magic.options.line import flags, parse_words, split
 
 ODD_LETTERS = " \"'\\$#{}-=?e茶%\n\r\t\x85\xa0\u2028"
@@ -64,3 +68,21 @@ def test_a_spelt_line_reads_back(names, confidence):
     assert line.isprintable()
     cell = TransformerManager().transform_cell(f"%apriori {line}")
     assert cell == f"get_ipython().run_line_magic('apriori', {line!r})\n"
+
+
+@pytest.mark.parametrize("step", [0.1, 0.05, 0.01, 0.001])
+def test_floats_with_rounding_errors_mean_their_round_number(step):
+    n_steps = round(1 / step)
+    for shares in (np.arange(step, 1 + step / 2, step), np.linspace(step, 1, n_steps)):
+        supports = [MiningOptions().updated({"min_support": s}).min_support for s in shares]
+        assert [support.count(n_steps) for support in supports] == list(range(1, n_steps + 1))
+
+
+def test_numbers_as_people_type_them():
+    assert [exact_number(text) for text in ("1,000", "５０％", "0,5", "1,00")] == [
+        1000,
+        0.5,
+        None,
+        None,
+    ]
+    assert exact_number(0.300000001) > Fraction(3, 10)
