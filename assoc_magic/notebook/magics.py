@@ -22,7 +22,7 @@ from traitlets import TraitError, TraitType
 from ..errors import AssocError
 from ..options import ALGORITHMS, OPTIONS, MagicOptions, MiningOptions, Option, ReadOptions
 from ..options.line import Origin, Word, parse_words, quote, split
-from .usage import complete, described, measures_help, usage
+from .usage import complete, measures_help, usage
 
 if TYPE_CHECKING:
     from ..data.baskets import Baskets
@@ -40,7 +40,7 @@ class _Default(TraitType):  # type: ignore[type-arg, unused-ignore]
     """An option's default, which ``%config`` can set."""
 
     def __init__(self, option: Option) -> None:
-        super().__init__(option.default, allow_none=True, help=described(option), config=True)
+        super().__init__(option.default, allow_none=True, help=option.meaning, config=True)
         self.option = option
 
     def validate(self, obj: object, value: Any) -> Any:

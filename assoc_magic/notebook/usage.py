@@ -38,7 +38,7 @@ _HELP_COLUMN = 30
 def usage(name: str, title: str) -> str:
     sections = [_INTRODUCTION.format(name=name, title=title)]
     for heading, group in _GROUPS.items():
-        entries = (_entry(spelling(option), described(option)) for option in group.table().values())
+        entries = (_entry(spelling(option), option.meaning) for option in group.table().values())
         sections.append("\n".join([f"{heading}:", *entries]))
     return "\n\n".join(sections)
 
@@ -58,11 +58,7 @@ def spelling(option: Option) -> str:
 
 
 def described(option: Option) -> str:
-    text = option.help + (f": {', '.join(option.choices)}" if option.choices else "")
-    if not option.metavar or option.default in (None, ()):
-        return text
-    default = option.default
-    return f"{text} (default {default if isinstance(default, str | int) else float(default)})"
+    return option.meaning
 
 
 def _entry(term: str, meaning: str) -> str:

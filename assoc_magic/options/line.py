@@ -14,17 +14,13 @@ from typing import Any
 
 from ..errors import AssocError, nearest
 from . import OPTIONS, Option, ReadOptions
-from .convert import Source, source
+from .convert import Source, several, source
 from .exact import exact_number, spell
 
 # Each spelling with its option and, for a switch, the value that it sets.
 FLAGS: dict[str, tuple[Option, bool]] = {
     **{flag: (o, True) for o in OPTIONS.values() for flag in (o.flag, *o.aliases)},
-    **{
-        "--no-" + o.flag[2:]: (o, False)
-        for o in OPTIONS.values()
-        if not o.metavar or o.value_optional
-    },
+    **{o.off_flag: (o, False) for o in OPTIONS.values() if o.off_flag},
 }
 
 _WORD = re.compile(
@@ -117,13 +113,13 @@ def parse_words(
         if value and _takes(option, pending[-1] if pending else None):
             taken = pending.pop()
             value = taken.source(variables) if option.convert is source else taken.value(variables)
-        elif option.metavar and not option.value_optional:
+        elif value and option.metavar and not option.value_optional:
             dashed = ", in quotes if it starts with a dash" * bool(pending and option.repeats)
             raise AssocError(
                 f"{word.text} needs a value: write {word.text} {option.metavar}{dashed}."
             )
         if option.repeats:
-            given[option.name] = given.get(option.name, ()) + option.check(value)
+            given[option.name] = given.get(option.name, ()) + several(value)
         else:
             given[option.name] = value
     return loose, given
@@ -171,10 +167,14 @@ def flags(options: Mapping[str, Any]) -> str:
     for name, value in options.items():
         option = OPTIONS[name]
         flag = option.aliases[0] if option.aliases else option.flag
-        if not option.metavar:
-            words.append(flag if value else "--no-" + flag[2:])
-        elif value is not None:
-            values = option.check(value) if option.repeats else [value]
+        if value is None:
+            continue
+        if option.off_flag and (value is False or not (value or option.metavar)):
+            words.append(option.off_flag)
+        elif not option.metavar or (option.value_optional and value is True):
+            words.append(flag)
+        else:
+            values = several(option.check(value)) if option.repeats else [value]
             words += [f"{flag} {quote(each)}" for each in values]
     return " ".join(words)
 

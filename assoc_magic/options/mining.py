@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, ClassVar
 
 from .convert import one, ratio, several, share, significance, support, switch, text, whole
 from .option import Affects, Options, option
@@ -18,7 +18,9 @@ ITEMS, LIMITS, DISPLAY = Affects.ITEMS, Affects.LIMITS, Affects.DISPLAY
 
 @dataclass(frozen=True)
 class MiningOptions(Options):
-    """It is a mining option: pass it to fpgrowth, apriori or refine."""
+    """What to find in some baskets."""
+
+    belongs: ClassVar[str] = "It is a mining option: pass it to fpgrowth, apriori or refine."
 
     min_support: Support | None = option(
         None,
@@ -87,7 +89,7 @@ class MiningOptions(Options):
         None,
         RULES,
         significance,
-        "keep rules that pass a corrected Fisher test at this level (0.05 if bare)",
+        "keep rules that pass a corrected Fisher test at this level, or else at 0.05",
         "LEVEL",
         value_optional=True,
     )

@@ -1,10 +1,10 @@
 """What an option is, and what a group of them can do."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from enum import Flag, auto
 from functools import cache
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from ..errors import AssocError, glimpse, nearest
 from .convert import Expected, several
@@ -38,6 +38,8 @@ class Option:
     aliases: tuple[str, ...] = ()
     choices: tuple[str, ...] = ()
     value_optional: bool = False
+    repeatable: bool = False  # for a converter other than ``several`` that takes a tuple
+    can_be_off: bool = False  # it takes a value, or False, which is spelt --no-flag
     name: str = ""
     default: Any = None
 
@@ -47,7 +49,20 @@ class Option:
 
     @property
     def repeats(self) -> bool:
-        return self.convert is several
+        return self.repeatable or self.convert is several
+
+    @property
+    def off_flag(self) -> str | None:
+        """The flag that sets it to False, if it can be."""
+        can_be_off = self.can_be_off or self.value_optional or not self.metavar
+        return "--no-" + self.flag[2:] if can_be_off else None
+
+    @property
+    def meaning(self) -> str:
+        """The help, with the choices and the default."""
+        text = self.help + (f": {', '.join(self.choices)}" if self.choices else "")
+        has_default = self.metavar and self.default not in (None, ())
+        return f"{text} (default {self.default})" if has_default else text
 
     def check(self, value: Any) -> Any:
         """The value in its stored form. None stands for the default."""
@@ -71,6 +86,8 @@ def option(default: Any, *spec: Any, **details: Any) -> Any:
 class Options:
     """A checked, immutable group of options."""
 
+    belongs: ClassVar[str] = ""  # said of one of them that is given elsewhere
+
     @classmethod
     @cache
     def table(cls) -> dict[str, Option]:
@@ -92,9 +109,7 @@ class Options:
     def updated(self, given: Mapping[str, Any]) -> Self:
         """A copy with these options checked and set."""
         table = self.table()
-        for name in given:
-            if name not in table:
-                raise AssocError(self._unknown(name))
+        self.check_names(given, table)
         return replace(self, **{name: table[name].check(value) for name, value in given.items()})
 
     def without(self, affects: Affects) -> Self:
@@ -106,8 +121,13 @@ class Options:
         values = {name: getattr(self, name) for name in self.names(affects)}
         return {name: v for name, v in values.items() if v != self.table()[name].default}
 
-    def _unknown(self, name: str) -> str:
-        for group in Options.__subclasses__():
-            if name in group.table() and group.__doc__:
-                return f"{name} does not apply here. {group.__doc__}"
-        return f"There is no option {name!r}.{nearest(name, self.table())}"
+    @staticmethod
+    def check_names(given: Iterable[str], allowed: Collection[str]) -> None:
+        """Refuse a name that is not allowed, and say where it belongs if it is another group's."""
+        for name in given:
+            if name in allowed:
+                continue
+            for group in Options.__subclasses__():
+                if name in group.table():
+                    raise AssocError(f"{name} does not apply here. {group.belongs}".rstrip())
+            raise AssocError(f"There is no option {name!r}.{nearest(name, allowed)}")
