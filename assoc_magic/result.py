@@ -3,14 +3,15 @@
 from collections.abc import Hashable, Iterable
 from functools import cached_property
 from os import PathLike
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from .analysis.run import Analysis
 from .data.baskets import Baskets, LocalBaskets
 from .errors import AssocError
 from .mining.engine import baskets_holding
 from .mining.ordering import top_itemsets
-from .options import MiningOptions, ReadOptions
+from .options.calls import lists_options, run_options
+from .options.keywords import MiningKeywords, RunKeywords
 from .rules.evaluation import recounted
 from .rules.recommendation import one_basket, recommend
 from .rules.ruleset import Rules
@@ -26,41 +27,45 @@ if TYPE_CHECKING:
     from .views.explain import Explanation, Tree
 
 
+@lists_options
 def fpgrowth(
-    data: Any, min_support: Any = None, min_confidence: Any = None, **mining: Any
+    data: Any, min_support: Any = None, min_confidence: Any = None, **options: Unpack[RunKeywords]
 ) -> "Result":
     """Mine frequent itemsets and rules with FP-growth.
 
     ``data`` is ``Baskets`` or whatever ``read`` takes. An integer ``min_support`` is a count of
-    baskets and anything else a share; with none, one is chosen. ``%fpgrowth --help`` lists the
-    other options.
+    baskets, and anything else is a share of them.
 
     >>> fpgrowth([["tea", "jam"], ["tea", "jam"], ["tea"]], 2, "70%").rules.confidence.tolist()
     [1.0]
     """
-    return _mine("fpgrowth", data, min_support=min_support, min_confidence=min_confidence, **mining)
+    return _mine(
+        "fpgrowth", data, min_support=min_support, min_confidence=min_confidence, **options
+    )
 
 
+@lists_options
 def apriori(
-    data: Any, min_support: Any = None, min_confidence: Any = None, **mining: Any
+    data: Any, min_support: Any = None, min_confidence: Any = None, **options: Unpack[RunKeywords]
 ) -> "Result":
     """Mine with Apriori. The options and the result are those of ``fpgrowth``."""
-    return _mine("apriori", data, min_support=min_support, min_confidence=min_confidence, **mining)
+    return _mine("apriori", data, min_support=min_support, min_confidence=min_confidence, **options)
 
 
-@job()
-def _mine(algorithm: str, data: Any, /, **mining: Any) -> "Result":
-    reading = {name: mining.pop(name) for name in ReadOptions.table() if name in mining}
-    options = MiningOptions().updated(mining)
-    return Result(Analysis(read(data, **reading), algorithm, options))
+def _mine(algorithm: str, data: Any, /, **options: Any) -> "Result":
+    reading, mining = run_options(**options)
+    with job():  # not as a decorator, which would hide the options from editors
+        return Result(Analysis(read(data, **reading), algorithm, mining))
 
 
 class Result:
     """Frequent itemsets and their rules. It displays as a report."""
 
-    def __init__(self, analysis: Analysis, show: int | None = None, plots: bool = True) -> None:
+    def __init__(
+        self, analysis: Analysis, show: int | None = None, plots: bool = True, order: Any = None
+    ) -> None:
         self.analysis = analysis
-        self.show, self.plots = show, plots
+        self.show, self.plots, self.order = show, plots, order
 
     @property
     def baskets(self) -> Baskets:
@@ -102,9 +107,10 @@ class Result:
             return frames.rules_table(analysis.rules, analysis.labels, analysis.measures)
         raise AssocError(f'to_arrow takes "itemsets" or "rules", not {what!r}.')
 
-    def refine(self, **mining: Any) -> "Result":
+    @lists_options
+    def refine(self, **mining: Unpack[MiningKeywords]) -> "Result":
         """A new result with some options changed. It reuses this one's counts where it can."""
-        return Result(self.analysis.refined(**mining), self.show, self.plots)
+        return Result(self.analysis.refined(**mining), self.show, self.plots, self.order)
 
     @job()
     def recommend(
@@ -165,13 +171,13 @@ class Result:
         """The algorithm's steps on these baskets. ``order`` sets the order of the items."""
         from .views.explain import explain
 
-        return explain(self.analysis, order)
+        return explain(self.analysis, self.order if order is None else order)
 
     def tree(self, order: Any = None) -> "Tree":
         """The FP-tree of these baskets."""
         from .views.explain import tree
 
-        return tree(self.analysis, order)
+        return tree(self.analysis, self.order if order is None else order)
 
     @job()
     def export(self, path: str | PathLike[str], what: str | None = None) -> None:

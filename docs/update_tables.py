@@ -3,13 +3,13 @@
 import re
 from pathlib import Path
 
-from assoc_magic.notebook.usage import described, spelling
+from assoc_magic.notebook.usage import spelling
 from assoc_magic.options import MagicOptions, MiningOptions, Options, ReadOptions
 from assoc_magic.rules.measures import MEASURES
 
 
 def _options(group: type[Options]) -> list[str]:
-    rows = [f"| `{spelling(o)}` | {described(o)} |" for o in group.table().values()]
+    rows = [f"| `{spelling(o)}` | {o.meaning} |" for o in group.table().values()]
     return ["| flag | meaning |", "|---|---|", *(row.replace("*", r"\*") for row in rows)]
 
 
