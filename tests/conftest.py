@@ -7,8 +7,6 @@ from hypothesis import HealthCheck, settings
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from assoc_magic.runtime.kernels import Kernel
-
 settings.register_profile(
     "seeded",
     derandomize=True,
@@ -23,7 +21,8 @@ settings.load_profile("seeded")
 @pytest.fixture(params=["interpreted", "compiled"])
 def either_engine(request, monkeypatch):
     """Run a test twice: with every kernel run by Python, and with every kernel compiled."""
-    monkeypatch.setattr(Kernel, "sized", lambda kernel, steps: getattr(kernel, request.param))
+    form = {"interpreted": "python", "compiled": "compiled"}[request.param]
+    monkeypatch.setenv("ASSOC_MAGIC_KERNELS", form)
 
 
 @pytest.fixture(scope="session")

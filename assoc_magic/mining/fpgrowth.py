@@ -129,7 +129,7 @@ class _Run:
         status, depth = kernel.PAUSED, 0
         while status != kernel.DONE:
             space.enlarge(status, depth)
-            step = kernel.search.sized(6 * self.steps)
+            step = kernel.search.sized(6 * self.steps, pauses=True)
             status, depth, space.n_found, n_itemsets, n_entries, steps = step(
                 self.database,
                 roots,

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..data.baskets import LocalBaskets, steps_for
+from ..data.baskets import LocalBaskets
 from ..data.itemsets import Itemsets
 from ..runtime.jobs import checkpoint
 from ..runtime.kernels import Array, Kernel
@@ -38,13 +38,13 @@ class FpTree:
         self.min_count = min_count
         self._forest = forest = new_forest(len(order) + 2, size + 2)
         headers, nodes = forest.headers, forest.nodes
-        n_seen = _tally.sized(steps_for(size))(base, size, forest)
+        n_seen = _tally.sized(5 * size)(base, size, forest)
         by_rank = np.argsort(headers.item[:n_seen])
         ranks, tallies = headers.item[by_rank], headers.count[by_rank]
         kept = tallies >= min_count
         n_entries = int(kept.sum())
         headers.item[:n_entries], headers.count[:n_entries] = ranks[kept], tallies[kept]
-        _insert.sized(steps_for(size))(base, size, forest, n_entries)
+        _insert.sized(5 * size)(base, size, forest, n_entries)
 
         #: Every item of the paths with its count, in order, and those that made the header table.
         self.tallies = dict(zip(order[ranks].tolist(), tallies.tolist(), strict=True))
@@ -121,7 +121,7 @@ class FpTree:
         n_paths = int(self._first_node[entry + 1] - self._first_node[entry])
         room = min(n_paths * entry, self._size)
         base = new_pattern_base(len(self._order), n_paths, room)
-        return base, _climb.sized(steps_for(room))(self._forest, entry, base)
+        return base, _climb.sized(2 * room)(self._forest, entry, base)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The mining options that choose rules, with item names resolved against some baskets."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -17,6 +18,7 @@ class Constraints:
     excluded: frozenset[int]
     in_lhs: Array  # by item code; all true where no --lhs was given
     in_rhs: Array
+    context: Any = None  # what the orders' categories and customers ask of a rule
 
     @classmethod
     def resolve(cls, options: MiningOptions, labels: Labels) -> "Constraints":
@@ -39,7 +41,8 @@ class Constraints:
     @property
     def narrows_itemsets(self) -> bool:
         """Whether some itemset of two or more items could make no rule."""
-        return bool(self.options.lhs or self.options.rhs or self.options.min_len > 2)
+        by_context = self.context and self.context.narrows
+        return bool(self.options.lhs or self.options.rhs or self.options.min_len > 2 or by_context)
 
     def eligible(self, itemsets: Itemsets) -> Array:
         """A mask of the itemsets that the item and length constraints let into a rule."""
@@ -47,4 +50,6 @@ class Constraints:
         if self.options.lhs or self.options.rhs:
             mask &= (itemsets.members(self.in_lhs) > 0) & (itemsets.members(self.in_rhs) > 0)
             mask &= itemsets.members(self.in_lhs | self.in_rhs) > 1  # not one item for both sides
+        if self.context and self.context.narrows:
+            mask = self.context.eligible(itemsets, mask)
         return mask

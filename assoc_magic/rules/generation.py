@@ -78,7 +78,9 @@ class _Generator:
             np.concatenate([np.empty(0, np.int32), *(getattr(batch, side) for batch in batches)])
             for side in Splits._fields
         )
-        return Rules(self.frequent, self.n_baskets, left, right, whole)
+        rules = Rules(self.frequent, self.n_baskets, left, right, whole)
+        context = self.constraints.context
+        return rules.on(context.baskets) if context else rules
 
     def batches(self, wholes: Array) -> Iterator[Rules]:
         """The confident rules of these itemsets, in order. No itemset's span two batches."""
@@ -109,6 +111,8 @@ class _Generator:
         options = self.options
         if options.min_lift:
             rules = rules.take(rules.lifted(options.min_lift))
+        if context := self.constraints.context:
+            rules = context.passing(rules)
         if options.significant:
             rules = rules.take(significant(rules, self.constraints.n_items, options.significant))
         if options.non_redundant:

@@ -41,9 +41,8 @@ def best_subrules(itemsets: Itemsets, left: Array, right: Array) -> tuple[Array,
     memo = _Memo(*(np.zeros(len(itemsets), kind) for kind in (np.int32, np.int64, np.int64)))
     stack = _Stack(*np.empty((4, 64), np.int64))
     pending = np.argsort(right, kind="stable")
-    steps = 0
     while len(pending):
-        done, spent = _compare.sized(steps + 50 * len(left))(
+        done = _compare.sized(50 * len(left), pauses=True)(
             itemsets.offsets,
             itemsets.codes,
             itemsets.counts,
@@ -57,7 +56,7 @@ def best_subrules(itemsets: Itemsets, left: Array, right: Array) -> tuple[Array,
             redundant,
             5_000_000 if _compare.loaded else 50_000,
         )
-        pending, steps = pending[done:], steps + 10 * spent
+        pending = pending[done:]
         checkpoint()
     return best, redundant
 
@@ -111,7 +110,7 @@ def _compare(
     best: Array,
     redundant: Array,
     budget: int,
-) -> tuple[int, int]:
+) -> int:
     """Walk down from each rule, one item at a time, as far as the memo does not know."""
     done = steps = 0
     while done < len(pending) and steps < budget:
@@ -146,7 +145,7 @@ def _compare(
                 best[rule], redundant[rule] = stack.hits[0] / stack.tries[0], not improves
             depth -= 1
         done += 1
-    return done, steps
+    return done
 
 
 @helper

@@ -7,9 +7,10 @@ The calling thread works too, so Ctrl-C reaches it at once, and it alone reports
 import os
 import threading
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, field
 from functools import cache
@@ -114,14 +115,14 @@ def wait_for(label: str, call: Callable[[], R]) -> R:
 def run_tasks(label: str, tasks: Sequence[T], work: Callable[[T], R], threads: int) -> list[R]:
     """The result of ``work`` on each task, in order. The first error stops them all."""
     results: list[Any] = [None] * len(tasks)
-    queue = iter(list(enumerate(tasks)))
+    queue = deque(enumerate(tasks))  # unlike an iterator, it is safe to share without the GIL
     failed = threading.Event()
     errors: list[BaseException] = []
 
     def serve() -> None:
         _siblings_failed.set(failed)
         try:
-            for index, task in queue:
+            for index, task in _drain(queue):
                 checkpoint(label, index / len(tasks))
                 results[index] = work(task)
         except BaseException as error:
@@ -142,6 +143,12 @@ def run_tasks(label: str, tasks: Sequence[T], work: Callable[[T], R], threads: i
     if errors:
         raise errors[0]
     return results
+
+
+def _drain(queue: deque[T]) -> Iterator[T]:
+    with suppress(IndexError):
+        while True:
+            yield queue.popleft()
 
 
 def spans(total: int, pieces: int) -> list[tuple[int, int]]:

@@ -3,44 +3,56 @@
 A kernel allocates nothing and calls no NumPy function: its driver passes every array in, alone or
 in named tuples. That lets Numba drop reference counting, and lets Python run the same code on
 memoryviews, whose elements are plain ints that cannot overflow. So mask a hash after each multiply.
-Numba itself is imported only when something has to be compiled.
+
+A kernel starts in Python. Once that has cost enough it is compiled in the background, and later
+calls switch. A call waits for a compile only where Python would take longer still.
 """
 
-import hashlib
-import threading
+import os
+import sys
 import time
-from collections.abc import Callable
-from functools import cached_property
-from importlib import import_module
-from pathlib import Path
-from types import FunctionType
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any, Generic, ParamSpec, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import AssocError
+from .builds import Build
+from .compiler import background
 from .jobs import wait_for
+from .signatures import Signature, signature_of
 
 Array = NDArray[Any]
 P = ParamSpec("P")
 R = TypeVar("R")
 
-# Python takes about as long for this many elementary steps as Numba does to compile a kernel.
-_COMPILE_STEPS = 20_000_000
-# With large data in hand a compile will pay for itself, so only trifles stay with Python.
-_COMPILE_STEPS_FOR_LARGE_DATA = 500
-# A build on disk is worth importing Numba for from this many steps, or seconds already spent.
-_LOAD_STEPS = 1_000_000
-_LOAD_SECONDS = 0.05
+_STEP_SECONDS = 1e-7  # in Python
+# Loading a build from disk takes this long. The first load also imports Numba.
+_LOAD_SECONDS, _FIRST_LOAD_SECONDS = 0.02, 0.5
+# As shares of a load: a call too short to count, as a typed cell's are, and the cost in Python
+# from which a compile in the background is worth its while.
+_TRIFLE, _WORTH_COMPILING = 1 / 200, 1 / 5
+_PATIENCE = 3  # compiles' worth of time in Python, after which the background has failed us
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
-_helpers: dict[Any, bool] = {}  # whether Numba has been told of each
-_lock = threading.RLock()
+_is_compiling = ContextVar("is_compiling", default=False)
+
+
+@contextmanager
+def compiling() -> Iterator[None]:
+    """Compile in this process and at once, for work that leaves no core to the background."""
+    token = _is_compiling.set(True)
+    try:
+        yield
+    finally:
+        _is_compiling.reset(token)
 
 
 def helper(function: Callable[P, R]) -> Callable[P, R]:
     """Mark a function that kernels call."""
-    _helpers[function] = False
+    vars(function)["is_helper"] = True
     return function
 
 
@@ -77,81 +89,85 @@ def resized(array: Array, size: int) -> Array:
 class Kernel(Generic[P, R]):
     """A decorated function. ``kernel.sized(steps)(*args)`` calls it."""
 
-    data_is_large = False  # of the latest analysis. It affects speed, never results
-    seconds_in_python = 0.0  # by all kernels
-    _any_loaded = False
+    seconds_in_python = 0.0  # unused: it goes with data.baskets.steps_for
 
     def __init__(self, function: Callable[P, R]) -> None:
         self.function: Any = function
-        self.loaded = False
-        self._seconds_interpreted = 0.0
+        self.loaded = False  # whether the latest call ran compiled
+        self._builds: dict[Signature, Build] = {}
 
-    def sized(self, steps: float) -> Callable[P, R]:
-        """The form of the kernel that suits a job of about this many elementary steps."""
-        most = _COMPILE_STEPS_FOR_LARGE_DATA if Kernel.data_is_large else _COMPILE_STEPS
-        if self.loaded or steps > most:
-            return self.compiled
-        worth_loading = (
-            Kernel._any_loaded or steps > _LOAD_STEPS or self._seconds_interpreted > _LOAD_SECONDS
-        )
-        return self.compiled if worth_loading and self._on_disk else self.interpreted
+    def sized(self, steps: float, pauses: bool = False) -> Callable[P, R]:
+        """The kernel, for a job of about this many simple statements in all.
 
-    def interpreted(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        started = time.perf_counter()
-        result: R = self.function(*map(_as_views, args))
-        seconds = time.perf_counter() - started
-        self._seconds_interpreted += seconds
-        Kernel.seconds_in_python += seconds
-        return result
+        ``pauses`` says that the job is made in short calls, so that it need never wait.
+        """
 
-    def compiled(self, *args: P.args, **kwargs: P.kwargs) -> R:
-        if not self.loaded:
-            wait_for("Compiling the engine (only once after installing)", lambda: self._load(args))
-        result: R = self._dispatcher(*args)
-        return result
+        def call(*args: P.args, **kwargs: P.kwargs) -> R:
+            build = self._build_for(signature_of(args))
+            compiled = _compiled_form(build, steps * _STEP_SECONDS, pauses)
+            self.loaded = compiled is not None
+            result: R = compiled(*args) if compiled else _interpret(build, args)
+            return result
 
-    def _load(self, args: tuple[Any, ...]) -> None:
-        import numba
+        return call
 
-        self._dispatcher.compile(tuple(map(numba.typeof, args)))
-        self.loaded = Kernel._any_loaded = True
-
-    @cached_property
-    def _on_disk(self) -> bool:
-        folder = self._dispatcher.stats.cache_path
-        return bool(folder) and any(Path(folder).glob(f"*{self._dispatcher.__qualname__}*.nbi"))
-
-    @cached_property
-    def _dispatcher(self) -> Any:
-        import numba
-        from numba.extending import register_jitable
-
-        with _lock:
-            import_module("._intrinsics", __package__)
-            helpers = _reachable_helpers(self.function)
-            for function in helpers:
-                if not _helpers[function]:
-                    register_jitable(forceinline=True, **_OPTIONS)(function)
-                    _helpers[function] = True
-            # Numba's cache watches one file, so the name carries a digest of the helpers' files.
-            files = sorted({function.__code__.co_filename for function in helpers})
-            digest = hashlib.sha256(b"".join(Path(file).read_bytes() for file in files))
-            self.function.__qualname__ = f"{self.function.__name__}_{digest.hexdigest()[:8]}"
-            try:
-                return numba.njit(self.function, nogil=True, cache=True, **_OPTIONS)
-            except RuntimeError:  # no folder is writable
-                return numba.njit(self.function, nogil=True, **_OPTIONS)
+    def _build_for(self, signature: Signature) -> Build:
+        known = self._builds.get(signature)
+        return known or self._builds.setdefault(signature, Build(self.function, signature))
 
 
-def _reachable_helpers(function: FunctionType) -> set[FunctionType]:
-    named = (function.__globals__.get(name) for name in function.__code__.co_names)
-    direct = {value for value in named if isinstance(value, FunctionType) and value in _helpers}
-    return direct.union(*map(_reachable_helpers, direct))
+def _compiled_form(build: Build, seconds: float, pauses: bool) -> Callable[..., Any] | None:
+    """The compiled kernel, unless Python, which would take so many seconds, is the quicker way."""
+    form = _forced_form()
+    if form == "python":
+        return None
+    if build.is_settled:
+        return build.compiled
+    cost, load_seconds = seconds + build.seconds_in_python, _load_seconds()
+    if form != "compiled" and cost < _WORTH_COMPILING * load_seconds:
+        return None
+    delay = max(0 if pauses else seconds, build.seconds_in_python / _PATIENCE)
+    if form == "compiled" or _is_compiling.get() or delay > build.compile_seconds:
+        _wait_for_compile(build)
+    elif not build.is_on_disk():
+        background(os.getpid()).request(build)
+    elif cost > load_seconds:
+        wait_for("Loading the engine", build.load)
+    return build.compiled
+
+
+def _forced_form() -> str:
+    form = os.environ.get("ASSOC_MAGIC_KERNELS", "")
+    if form not in ("", "python", "compiled"):
+        raise AssocError(f"ASSOC_MAGIC_KERNELS must be python or compiled, not {form!r}.")
+    return form
+
+
+def _load_seconds() -> float:
+    return _LOAD_SECONDS if f"{__package__}._numba" in sys.modules else _FIRST_LOAD_SECONDS
+
+
+def _wait_for_compile(build: Build) -> None:
+    compiler = background(os.getpid())
+
+    def finish() -> None:
+        compiler.take_back(build)
+        build.load()
+
+    wait_for("Compiling the engine (only once after installing)", finish)
+
+
+def _interpret(build: Build, args: tuple[Any, ...]) -> Any:
+    started = time.thread_time()
+    result = build.function(*map(_as_views, args))
+    if (seconds := time.thread_time() - started) > _TRIFLE * _load_seconds():
+        build.seconds_in_python += seconds
+    return result
 
 
 def _as_views(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         return memoryview(value)  # type: ignore[arg-type, unused-ignore]
     if isinstance(value, tuple):
-        return type(value)(*map(_as_views, value))
+        return getattr(value, "_make", tuple)(map(_as_views, value))
     return value.item() if isinstance(value, np.generic) else value

@@ -1,0 +1,85 @@
+# mypy: ignore-errors
+"""All that uses Numba: compiling a kernel, and the machine instructions that it lacks."""
+
+from functools import cache
+
+import numba
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic, overload, register_jitable
+
+from .kernels import bit_length, popcount, prefetch
+from .signatures import ArrayKind, TupleKind
+
+# Turning reference counts off is the one option here that Numba does not document.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INT32, _ADDRESS = ir.IntType(32), ir.IntType(8).as_pointer()
+
+
+def is_disabled():
+    return bool(numba.config.DISABLE_JIT)
+
+
+def new_dispatcher(function, helpers, cached):
+    for helper in helpers:
+        _register(helper)
+    return numba.njit(function, nogil=True, cache=cached, **_OPTIONS)
+
+
+def numba_types(kinds):
+    return tuple(map(_numba_type, kinds))
+
+
+def _numba_type(kind):
+    if isinstance(kind, ArrayKind):
+        element = _numba_type(kind.dtype)
+        return types.Array(element, kind.ndim, kind.layout, readonly=not kind.writeable)
+    if isinstance(kind, TupleKind):
+        return types.BaseTuple.from_types(numba_types(kind.members), kind.cls)
+    return types.none if kind is None else numba.from_dtype(kind)
+
+
+@cache
+def _register(helper):
+    register_jitable(forceinline=True, **_OPTIONS)(helper)
+
+
+@intrinsic
+def _count_bits(typing_context: object, word: object) -> tuple:
+    return types.int64(types.int64), lambda context, builder, _, args: builder.ctpop(args[0])
+
+
+@overload(popcount)
+def _popcount(word):
+    return lambda word: _count_bits(word)
+
+
+@intrinsic
+def _leading_zeros(typing_context: object, word: object) -> tuple:
+    def generate(context, builder, signature, args):
+        return builder.ctlz(args[0], ir.IntType(1)(0))
+
+    return types.int64(types.int64), generate
+
+
+@overload(bit_length)
+def _bit_length(word):
+    return lambda word: 64 - _leading_zeros(word)
+
+
+@intrinsic
+def _fetch_early(typing_context: object, array: object, position: object) -> tuple:
+    def generate(context, builder, signature, args):
+        data = context.make_array(array)(context, builder, args[0]).data
+        address = builder.bitcast(builder.gep(data, [args[1]]), _ADDRESS)
+        kind = ir.FunctionType(ir.VoidType(), [_ADDRESS, *[_INT32] * 3])
+        function = builder.module.declare_intrinsic("llvm.prefetch.p0", fnty=kind)
+        builder.call(function, [address, *map(_INT32, (0, 3, 1))])  # read, keep, data
+        return context.get_dummy_value()
+
+    return types.void(array, types.int64), generate
+
+
+@overload(prefetch, jit_options={"_nrt": False, "forceinline": True})
+def _prefetch(array, position):
+    return lambda array, position: _fetch_early(array, position)
