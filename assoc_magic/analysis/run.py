@@ -1,5 +1,7 @@
 """One run's itemsets and rules as arrays: what a ``Result`` holds, and what views draw."""
 
+from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,18 +10,21 @@ from ..data.itemsets import MAX_ITEMSETS, Itemsets, TooMany
 from ..errors import LimitError, counted
 from ..mining.search import Search
 from ..options import Affects, MiningOptions
+from ..options.calls import mining_options
 from ..options.exact import percent
 from ..rules.constraints import Constraints
+from ..rules.context import Context, known_totals
 from ..rules.generation import generate
-from ..rules.measures import columns, measure_name
+from ..rules.measures import columns, context_measures, measure_name
 from ..rules.ruleset import Rules
 from ..runtime.jobs import job, thread_count
-from ..runtime.kernels import Kernel
+from .levels import at_level, finer_level, under
 from .miner import Miner
 from .support import choose_support, refusal
 
 # While these stay the same, a change in the others only filters the rules, or leaves them alone.
 _MAKING_RULES = Affects.ITEMS | Affects.SEARCH | Affects.RULES | Affects.LIMITS
+_NAMING_ITEMS = [name for name, option in MiningOptions.table().items() if option.metavar == "ITEM"]
 
 
 @dataclass(frozen=True)
@@ -48,13 +53,21 @@ class Analysis:
         options: MiningOptions,
         earlier: "Analysis | None" = None,
     ) -> None:
-        self.baskets, self.algorithm, self.options = baskets, algorithm, options
+        self.source, self.algorithm, self.options = baskets, algorithm, options
+        if earlier and (earlier.source is not baskets or earlier.options.level != options.level):
+            earlier = None
+        baskets = earlier.baskets if earlier else at_level(baskets, options.level)
+        self.baskets: Baskets = baskets
+        self.memo: dict[Any, Any] = earlier.memo if earlier else {}  # lives as long as the baskets
+        self.is_filtered = False
         self.labels = baskets.labels
         self.n_baskets = len(baskets)
-        Kernel.data_is_large = baskets.is_large
         self.sort = measure_name(options.sort, "--sort")
-        self.measures = columns([*options.measures, self.sort])
-        self.constraints = Constraints.resolve(options, baskets.labels)
+        self.measures = columns([*options.measures, self.sort], known_totals(baskets))
+        self.context_measures = context_measures(known_totals(baskets))
+        self.constraints = replace(
+            Constraints.resolve(options, baskets.labels), context=Context.resolve(options, baskets)
+        )
         self._miner: Miner = Miner(baskets, earlier._miner.known if earlier else None)
         self._known_rules: _KnownRules | None = earlier._known_rules if earlier else None
         self._rules: Rules | str | None = None  # or why there are none
@@ -79,7 +92,29 @@ class Analysis:
 
     def refined(self, /, **changes: Any) -> "Analysis":
         """The same as a fresh run with these changes. Tighter thresholds only filter."""
-        return Analysis(self.baskets, self.algorithm, self.options.updated(changes), earlier=self)
+        options = mining_options(self.options, **changes)
+        return Analysis(self.source, self.algorithm, options, earlier=self)
+
+    def only(self, rules: Rules) -> "Analysis":
+        """A copy that holds just these rules of the same baskets. ``refined`` starts afresh."""
+        narrower = copy(self)
+        narrower._rules, narrower.is_filtered = (
+            rules if rules.totals else rules.on(self.baskets),
+            True,
+        )
+        return narrower
+
+    def drilled(self, items: Iterable[object], level: Any = None) -> "Analysis":
+        """A run on the finer items under some of this one's, over all the baskets.
+
+        Finer items are rarer, so it chooses its own support and asks for no confidence.
+        """
+        level = finer_level(self.source, self.options.level, level)
+        keys = [str(self.labels.keys[self.labels.code(item, "drill")]) for item in items]
+        options = self.options.without(Affects.THRESHOLDS).updated(
+            dict.fromkeys(_NAMING_ITEMS) | {"level": level, "min_confidence": 0}
+        )
+        return Analysis(under(self.source, self.options.level, keys), self.algorithm, options)
 
     @property
     def frequent(self) -> Itemsets:
@@ -114,8 +149,12 @@ class Analysis:
     def _with_support(self, search: Search) -> Search:
         if support := self.options.min_support:
             return replace(search, min_count=support.count(self.n_baskets))
+        choice = self.options.updated({"min_confidence": None}).without(Affects.DISPLAY)
+        if (known := self.memo.get(choose_support)) and known[0] == choice:
+            return replace(search, min_count=known[1])
         narrowing = self.constraints if self.constraints.narrows_itemsets else None
         count = choose_support(self._miner, search, self.options.auto_itemsets, narrowing)
+        self.memo[choose_support] = choice, count
         return replace(search, min_count=count)
 
     def _find(self, search: Search) -> Itemsets:

@@ -1,11 +1,11 @@
 """Baskets as the engines want them: item codes in one flat array, cut by offsets."""
 
-import math
 from abc import ABC, abstractmethod
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import reduce
-from typing import TYPE_CHECKING, Any, Self
+from functools import cached_property, reduce
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 
@@ -13,8 +13,11 @@ from ..errors import AssocError, LimitError, counted
 from ..options.line import Origin
 from ..runtime.jobs import run_tasks, spans, thread_count
 from ..runtime.kernels import Array, Kernel
+from .groups import Groups, numbered
 from .labels import Labels
 from .ragged import Ragged
+from .spec import Ranges as Ranges
+from .spec import ReadSpec
 from .summary import summary_html, summary_text
 
 if TYPE_CHECKING:
@@ -23,24 +26,17 @@ if TYPE_CHECKING:
 MAX_TOTAL = 2**53  # counts stay exact as floats
 MAX_ENTRIES = 2**31 - 1
 _THREAD_ENTRIES = 200_000
-_LARGE_ENTRIES = 30_000
-# Nobody types this many. They are compiled too, once running without has cost some seconds.
-_UNTYPED_ENTRIES = 3_000
-_PATIENCE_SECONDS = 2
 
 
-def steps_for(entries: int) -> float:
-    """The size of a pass over some entries: endless if they are worth a compile, or else none."""
-    in_use = Kernel.seconds_in_python > _PATIENCE_SECONDS
-    return math.inf if entries >= (_UNTYPED_ENTRIES if in_use else _LARGE_ENTRIES) else 0
+def steps_for(entries: int) -> int:
+    return 4 * entries
 
 
-@dataclass(frozen=True)
-class Ranges:
-    """How a table's numeric column was cut."""
+class Regrouping(NamedTuple):
+    """How some baskets were made from others, by a change of level or a drill."""
 
-    names: tuple[str, ...]
-    limits: tuple[float, ...]  # the highest number that falls in each range but the last
+    source: "Baskets"
+    step: Callable[["Baskets"], "Baskets"]
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -53,10 +49,14 @@ class Baskets(ABC):
     how: str = ""  # how the source was read, such as "split on commas"
     notes: list[str] = field(default_factory=list)
     origin: Origin = field(default_factory=Origin)
+    spec: ReadSpec = field(default_factory=ReadSpec)
+    files: tuple[Path, ...] = ()  # every file that was read
     source_kind: str = "text"
     cuts: dict[Any, Ranges | None] = field(default_factory=dict)  # for each column of a table
     item_columns: dict[Any, Array] = field(default_factory=dict)  # attributes, by item code
     categories: Array | None = None  # each item's category, or None where it has none
+    groups: dict[Any, Groups] = field(default_factory=dict)  # for each --by
+    regrouping: Regrouping | None = None
 
     def __len__(self) -> int:
         return int(self.size_counts.sum())
@@ -71,14 +71,56 @@ class Baskets(ABC):
         """A row for each item, with its code, its count and its attributes."""
         import pandas as pd
 
-        items = self.labels.objects
-        columns = {"item": items, "code": items, "count": self.item_counts}
-        return pd.DataFrame(columns | self.item_columns)
+        own = {"item": self.labels.items, "code": self.labels.keys, "count": self.item_counts}
+        return pd.DataFrame(_beside(own, self.item_columns, "item")).infer_objects()
+
+    @property
+    def has_values(self) -> bool:
+        return False
+
+    @property
+    def has_customers(self) -> bool:
+        return False
+
+    @cached_property
+    def category_numbers(self) -> Array:
+        """A number for each item's category. An item with none has a number of its own."""
+        if self.categories is None:
+            return np.arange(len(self.labels))
+        names, numbers = numbered(self.categories)
+        return np.where(numbers < 0, len(names) + np.arange(len(numbers)), numbers)
+
+    @cached_property
+    def levels(self) -> list[Any]:
+        """The items' attributes that gather some of them together, coarsest first."""
+        sizes = {
+            name: len(set(cells.tolist()) - {None}) for name, cells in self.item_columns.items()
+        }
+        useful = [name for name, size in sizes.items() if 0 < size < len(self.labels)]
+        return sorted(useful, key=sizes.__getitem__)
+
+    @property
+    def as_read(self) -> "Baskets":
+        """These baskets before any change of level."""
+        return self if self.regrouping is None else self.regrouping.source.as_read
+
+    def regrouped(self, other: "Baskets") -> "Baskets":
+        """Other baskets, as read, put through the changes of level that these have had."""
+        if self.regrouping is None:
+            return other
+        return self.regrouping.step(self.regrouping.source.regrouped(other))
+
+    def mapped(self, items: Sequence[Hashable], positions: Array) -> Self:
+        """As many baskets, with each item replaced by ``items[positions[code]]``; -1 drops it."""
+        raise NotImplementedError
+
+    def head(self, n: int) -> list[tuple[Any, list[Hashable]]]:
+        """The id, or None, and the items of the first few stored rows."""
+        return []
 
     @property
     def is_large(self) -> bool:
-        """Whether there is enough stored here to be worth a compile."""
-        return steps_for(int(self.item_counts.sum())) == math.inf
+        return int(self.item_counts.sum()) >= 30_000
 
     @abstractmethod
     def to_lists(self) -> list[list[Hashable]]:
@@ -104,6 +146,7 @@ class LocalBaskets(Baskets):
     ids: Any = None  # the user's id of each row: anything that pandas.Index takes
     values: Array | None = None  # the money of each entry of ``rows``, for one basket of its weight
     customers: Array | None = None  # a number from 0 for each row's customer, or -1 if unknown
+    times: Array | None = None  # datetime64, by row
     basket_columns: dict[Any, Any] = field(default_factory=dict)  # attributes, by row
 
     @classmethod
@@ -148,8 +191,19 @@ class LocalBaskets(Baskets):
         )
 
     @property
-    def is_large(self) -> bool:
-        return steps_for(len(self.rows.codes)) == math.inf  # whatever the weights
+    def has_values(self) -> bool:
+        return self.values is not None
+
+    @property
+    def has_customers(self) -> bool:
+        return self.customers is not None
+
+    def head(self, n: int) -> list[tuple[Any, list[Hashable]]]:
+        items = self.labels.items
+        return [
+            (None if self.ids is None else self.ids[row], [items[code] for code in self.rows[row]])
+            for row in range(min(n, len(self.rows)))
+        ]
 
     def ids_of(self, rows: Array) -> Any:
         """The user's ids of some rows or, where the source had none, their numbers."""
@@ -165,9 +219,17 @@ class LocalBaskets(Baskets):
         """A row for each stored basket, with its id and its attributes."""
         import pandas as pd
 
-        return pd.DataFrame(
-            {"basket": self.ids_of(np.arange(len(self.rows)))} | self.basket_columns
-        )
+        own = {"basket": self.ids_of(np.arange(len(self.rows))), "size": self.rows.lengths}
+        if len(self) != len(self.rows):
+            own["weight"] = self.weights
+        if self.values is not None:
+            own["value"] = np.bincount(self.rows.row_numbers(), self.values, len(self.rows))
+        periods = {
+            name: pd.Categorical.from_codes(groups.of_row, groups.names, ordered=True)
+            for name, groups in self.groups.items()
+            if groups.period
+        }
+        return pd.DataFrame(_beside(own, self.basket_columns | periods, "basket")).infer_objects()
 
     def take(self, rows: Array) -> Self:
         """Some rows, by number. Items keep their codes, even those that no row holds now."""
@@ -184,11 +246,12 @@ class LocalBaskets(Baskets):
             ids=self.ids_of(rows),
             values=None if self.values is None else self.values[self.rows.entries(rows)],
             customers=None if self.customers is None else self.customers[rows],
+            times=None if self.times is None else self.times[rows],
             basket_columns={name: column[rows] for name, column in self.basket_columns.items()},
+            groups={name: groups.take(rows, weights) for name, groups in self.groups.items()},
         )
 
     def mapped(self, items: Sequence[Hashable], positions: Array) -> Self:
-        """The same rows with each item replaced by ``items[positions[code]]``; -1 drops it."""
         new = self.from_codes(
             items, self.rows.offsets.copy(), positions[self.rows.codes], self.weights, self.values
         )
@@ -204,10 +267,15 @@ class LocalBaskets(Baskets):
         )
 
 
+def _beside(own: dict[str, Any], attributes: dict[Any, Any], kind: str) -> dict[Any, Any]:
+    """A table's own columns, then the user's, renamed where they would take an own one's place."""
+    return own | {f"{kind} {name}" if name in own else name: c for name, c in attributes.items()}
+
+
 def _merged_values(rows: Ragged, values: Array, n_items: int) -> Array:
     """The values of the entries that tidying keeps, each with those of its repeats added."""
     merged = np.array(values, float)
-    kernel = _add_repeats.sized(steps_for(len(values)))
+    kernel = _add_repeats.sized(4 * len(values))
     return merged[: kernel(rows.offsets, rows.codes, merged, np.full(n_items, -1))]
 
 
@@ -232,7 +300,7 @@ def _tidy_and_count(
     """Close up gaps and repeats in place. Returns the baskets of each item and of each size."""
     threads = min(thread_count(), len(codes) // max(_THREAD_ENTRIES, 4 * n_items) + 1)
     parts = [(a, b, int(offsets[a])) for a, b in spans(len(weights), threads) or [(0, 0)]]
-    kernel = _merge_repeats.sized(steps_for(len(codes)))
+    kernel = _merge_repeats.sized(4 * len(codes))
 
     def tidy(part: tuple[int, int, int]) -> tuple[Array, Array]:
         first, stop, start = part

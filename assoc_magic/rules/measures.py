@@ -4,7 +4,7 @@ A rule A → B is four counts. Each measure derives from them, for many rules at
 the definition leaves as 0/0 is NaN.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,7 @@ import numpy as np
 
 from ..errors import AssocError, nearest
 from ..runtime.kernels import Array
+from .context import lacking
 from .hypergeometric import log_upper_tail, quantile
 
 
@@ -24,6 +25,7 @@ class Counts:
     a: Array  # with the left side
     b: Array  # with the right side
     subrules: Callable[[], tuple[Array, Array]]  # first, the best confidence with a smaller A
+    total: Callable[[str], Array] | None = None  # their "value" or their "customers"
 
     @property
     def a_only(self) -> Any:
@@ -62,6 +64,11 @@ class Measure:
     meaning: str
     lower_is_better: bool = False
     whole: bool = False
+    needs: str | None = None  # the total that it takes from the baskets themselves
+
+    @property
+    def money(self) -> bool:
+        return self.needs == "value"
 
     def __call__(self, counts: Counts) -> Array:
         with np.errstate(all="ignore"):
@@ -117,6 +124,15 @@ def _yule(c: Counts, power: float) -> Any:
 def _zhang(c: Counts) -> Any:
     scale = np.maximum(c.ab * (c.n - c.a), c.a * c.b_only)
     return np.where(scale == 0, 0, c.excess / scale)
+
+
+def _total(c: Counts, name: str) -> Array:
+    assert c.total is not None
+    return c.total(name)
+
+
+def _excess_value(c: Counts) -> Any:
+    return np.where(c.ab > 0, _total(c, "value") * c.excess / (c.n * c.ab), 0)
 
 
 _TABLE = [
@@ -227,6 +243,25 @@ _TABLE = [
     Measure("yule_q", lambda c: _yule(c, 1), "the odds ratio on a scale from −1 to 1"),
     Measure("yule_y", lambda c: _yule(c, 0.5), "the odds ratio's root on a scale from −1 to 1"),
     Measure("zhangs_metric", _zhang, "association, from −1 to 1"),
+    Measure(
+        "value",
+        lambda c: _total(c, "value"),
+        "the money of the rule's own lines in its baskets; needs --value or --price",
+        needs="value",
+    ),
+    Measure(
+        "excess_value",
+        _excess_value,
+        "value × (1 − 1 / lift): the part of it beyond chance",
+        needs="value",
+    ),
+    Measure(
+        "customers",
+        lambda c: _total(c, "customers"),
+        "different customers among the rule's baskets; needs --customer",
+        whole=True,
+        needs="customers",
+    ),
 ]
 MEASURES = {measure.name: measure for measure in _TABLE}
 STANDARD = tuple(MEASURES)[:8]  # the columns that every rules frame has
@@ -248,9 +283,20 @@ def measure_name(name: object, flag: str) -> str:
     return found
 
 
-def columns(wanted: Iterable[object]) -> list[str]:
-    """The standard measures, then those asked for."""
-    names = list(STANDARD)
+def context_measures(totals: Collection[str]) -> list[str]:
+    """The measures that these totals of the baskets make possible."""
+    return [measure.name for measure in _TABLE if measure.needs in totals]
+
+
+def columns(wanted: Iterable[object], totals: Collection[str] = ()) -> list[str]:
+    """The standard measures, those that the baskets' totals give, then those asked for."""
+    names = [*STANDARD, *context_measures(totals)]
     for name in wanted:
-        names += MEASURES if name == "all" else [measure_name(name, "--measures")]
+        if name == "all":
+            names += [measure.name for measure in _TABLE if not measure.needs]
+            continue
+        measure = MEASURES[measure_name(name, "--measures")]
+        if measure.needs and measure.needs not in totals:
+            raise lacking(measure.needs, f"The measure {measure.name}")
+        names.append(measure.name)
     return list(dict.fromkeys(names))

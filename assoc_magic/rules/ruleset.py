@@ -1,6 +1,6 @@
 """Rules as three itemset numbers each. Counts are stored, and measures derived."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property, partial, reduce
 from operator import mul
@@ -8,10 +8,12 @@ from typing import Self
 
 import numpy as np
 
+from ..data.baskets import Baskets
 from ..data.itemsets import Itemsets
 from ..data.labels import Labels
 from ..mining.ordering import Key, first_rows, reading_rank
 from ..runtime.kernels import Array
+from .context import Totals, known_totals, lacking
 from .measures import MEASURES, Counts
 from .subrules import best_subrules
 
@@ -25,6 +27,11 @@ class Rules:
     left: Array
     right: Array
     whole: Array
+    totals: Totals | None = field(default=None, kw_only=True)
+
+    def __post_init__(self) -> None:
+        if self.totals and self.totals.itemsets is not self.itemsets:  # a copy with others
+            object.__setattr__(self, "totals", Totals(self.totals.baskets, self.itemsets, None))
 
     def __len__(self) -> int:
         return len(self.whole)
@@ -33,6 +40,17 @@ class Rules:
         """Some of the rules, by number or by mask."""
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows
         return replace(self, left=self.left[rows], right=self.right[rows], whole=self.whole[rows])
+
+    def on(self, baskets: Baskets, code_there: Array | None = None) -> Self:
+        """The same rules, able to take value and customers from the baskets that they count.
+
+        ``code_there`` gives each item's code in those baskets, if it is another.
+        """
+        return replace(self, totals=Totals(baskets, self.itemsets, code_there))
+
+    def has(self, measure: str) -> bool:
+        needs = MEASURES[measure].needs
+        return not needs or (self.totals is not None and needs in known_totals(self.totals.baskets))
 
     @cached_property
     def counts(self) -> Counts:
@@ -46,9 +64,12 @@ class Rules:
             a,
             b,
             partial(best_subrules, self.itemsets, self.left, self.right),
+            partial(self.totals, self.whole) if self.totals else None,
         )
 
     def measure(self, name: str) -> Array:
+        if not self.has(name):
+            raise lacking(str(MEASURES[name].needs), f"The measure {name}")
         return MEASURES[name](self.counts)
 
     def confident(self, least: Fraction) -> Array:

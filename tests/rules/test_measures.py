@@ -70,7 +70,7 @@ def test_zhangs_metric_runs_from_minus_one_to_one():
 ROWS = [np.flatnonzero(row).tolist() for row in np.random.default_rng(2).random((50, 6)) < 0.5]
 
 
-@pytest.mark.parametrize("name", MEASURES)
+@pytest.mark.parametrize("name", [name for name in MEASURES if not MEASURES[name].needs])
 def test_sort_puts_the_best_first(name):
     values = am.fpgrowth(ROWS, 2, sort=name).rules[name].dropna()
     assert (values if MEASURES[name].lower_is_better else -values).is_monotonic_increasing
