@@ -133,7 +133,7 @@ def test_a_group_holds_the_rules_whose_rarest_left_item_names_it(typed):
     assert np.ptp(dots.get_sizes() / [len(groups[cell]) for cell in cells]) < 1e-9
 
 
-def test_the_graph_links_the_items_of_the_top_rules(shop):
+def test_the_graph_links_the_items_of_varied_rules(shop):
     result = shop.refine(sort="confidence")
     ax = result.plot("graph")
     names = {text.xy: text.get_text() for text in ax.texts if text.get_text().startswith("item")}
@@ -147,11 +147,36 @@ def test_the_graph_links_the_items_of_the_top_rules(shop):
         drawn[round(curve[-1, 1], 6)][0].add(name_at(curve[0]))
     for curve in out_of.get_segments():
         drawn[round(curve[0, 1], 6)][1].add(name_at(curve[-1]))
-    top = result.rules.head(len(drawn))
-    assert {(frozenset(left), frozenset(right)) for left, right in drawn.values()} == set(
-        zip(top.antecedents, top.consequents, strict=True)
-    )
-    assert ax.get_title() == f"Top {len(drawn)} of {result.n_rules:,} rules by confidence"
+    shown = {(frozenset(left), frozenset(right)) for left, right in drawn.values()}
+    rules = list(zip(result.rules.antecedents, result.rules.consequents, strict=True))
+    assert rules[0] in shown
+    assert shown < set(rules)
+
+    def n_items(some):
+        return len({item for left, right in some for item in left | right})
+
+    assert n_items(shown) > n_items(rules[: len(shown)])
+    assert ax.get_title() == f"{len(drawn)} varied rules of {result.n_rules:,}, by confidence"
+
+
+@pytest.mark.parametrize("figsize", [(6.4, 4.8), (4, 3)])
+def test_the_graph_keeps_its_names_inside_a_plain_axes(figsize):
+    names = [f"{k} EXTRA LARGE HAND-PAINTED WINDOW BOX" for k in range(4)]
+    figure, ax = pyplot.subplots(figsize=figsize)
+    am.fpgrowth([names, names[1:], names[:2], ["x"]], 1, 0.5).plot("graph", ax=ax)
+    figure.draw_without_rendering()
+    boxes = [text.get_window_extent() for text in ax.texts if "…" in text.get_text()]
+    assert len(boxes) > 4
+    assert all(ax.bbox.x0 <= box.x0 and box.x1 <= ax.bbox.x1 for box in boxes)
+
+
+@pytest.mark.parametrize("own_axes", [True, False])
+@pytest.mark.parametrize("kind", ["support", "scatter", "graph"])
+def test_a_new_title_stays_clear_of_the_line_below_it(typed, kind, own_axes):
+    ax = typed.plot(kind, ax=pyplot.subplots()[1] if own_axes else None)
+    title = ax.set_title("A title that is as wide as most of the plot")
+    ax.figure.draw_without_rendering()
+    assert title.get_window_extent().y0 > max(text.get_window_extent().y1 for text in ax.texts)
 
 
 def test_the_threshold_map_marks_the_current_position(typed):

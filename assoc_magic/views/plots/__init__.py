@@ -1,12 +1,13 @@
 """The plots: on an Axes for ``Result.plot``, and as pictures for the report and the panel."""
 
+from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ...errors import AssocError, glimpse, nearest
 from ...runtime.jobs import job
 from .canvas import INK, PIXELS_PER_INCH, Picture, drop_effects, new_figure, picture, show_key
-from .chart import Chart
+from .chart import Chart, Margin
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -30,6 +31,11 @@ _HOMES = {
 KINDS = tuple(_HOMES)
 _WIDTH = 8.6
 _INK_ON_WHITE = "#444444"
+
+
+def kinds_for(analysis: "Analysis") -> tuple[str, ...]:
+    """The kinds that this analysis has the data for."""
+    return tuple(kind for kind in KINDS if kind != "compare" or analysis.baskets.groups)
 
 
 @job()
@@ -64,7 +70,8 @@ def plot_picture(
     _check(kind)
     figure = new_figure(width / PIXELS_PER_INCH, height / PIXELS_PER_INCH)
     extras = [threshold_map] if kind == "thresholds" else []
-    return picture(figure, _draw(_filling(figure, INK), analysis, kind, *extras).key)
+    chart = _draw(_filling(figure, INK, "figure"), analysis, kind, *extras)
+    return replace(picture(figure, chart.key), probe=chart.probe)
 
 
 @job()
@@ -84,11 +91,11 @@ def _check(kind: object) -> None:
         )
 
 
-def _filling(figure: "Figure", ink: str) -> Chart:
+def _filling(figure: "Figure", ink: str, margin: Margin | None = None) -> Chart:
     figure.set_layout_engine("none")
     figure.subplots_adjust(0.125, 0.11, 0.9, 0.88)  # the room that labels are planned for
     figure.set_layout_engine("constrained", w_pad=0.06, h_pad=0.06)
-    return Chart(figure.add_subplot(), ink)
+    return Chart(figure.add_subplot(), ink, margin)
 
 
 def _draw(chart: Chart, analysis: "Analysis", kind: str, *extras: object) -> Chart:

@@ -4,17 +4,17 @@ A picture has no background, and its colours are mid-tones that read on white an
 Nothing here writes to ``rcParams``, even for a moment: another thread may be plotting.
 """
 
-import zlib
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from struct import pack
+from dataclasses import dataclass, field
+from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+import png
 
 from ...markup import Html, html, printable, tag
-from ...runtime.kernels import Array
+from .probes import Probe
 
 if TYPE_CHECKING:
     from matplotlib.artist import Artist
@@ -48,6 +48,7 @@ class Picture:
     width: int
     height: int
     key: Key = ()
+    probe: Probe | None = field(default=None, compare=False)
 
     def html(self, alt: str) -> Html:
         """An image that shrinks to fit, with its key below it."""
@@ -107,24 +108,15 @@ def picture(figure: "Figure", key: Key = ()) -> Picture:
     return snapshot(figure, key)
 
 
-def snapshot(figure: "Figure", key: Key = (), compression: int = 5) -> Picture:
+def snapshot(figure: "Figure", key: Key = (), compression: int = 3) -> Picture:
     """What is on a figure's canvas now. ``compression`` is zlib's level."""
     canvas: Any = figure.canvas
     width, height = (round(inches * PIXELS_PER_INCH) for inches in figure.get_size_inches())
-    return Picture(_png(np.asarray(canvas.buffer_rgba()), compression), width, height, tuple(key))
-
-
-def _png(rgba: Array, compression: int) -> bytes:
-    """Pillow tries each of PNG's filters on each row, which triples the time and saves little."""
-
-    def chunk(content: bytes) -> bytes:
-        return pack(">I", len(content) - 4) + content + pack(">I", zlib.crc32(content))
-
-    height, width, _ = rgba.shape
-    rows = np.pad(rgba.reshape(height, -1), ((0, 0), (1, 0)))  # a leading 0 means no filter
-    header = b"IHDR" + pack(">IIBBBBB", width, height, 8, 6, 0, 0, 0)
-    pixels = b"IDAT" + zlib.compress(rows.data, compression)
-    return b"\x89PNG\r\n\x1a\n" + b"".join(map(chunk, (header, pixels, b"IEND")))
+    rgba, file = np.asarray(canvas.buffer_rgba()), BytesIO()
+    # Pillow would try each of PNG's filters on each row, which triples the time and saves little.
+    writer = png.Writer(*rgba.shape[1::-1], greyscale=False, alpha=True, compression=compression)
+    writer.write_packed(file, (row.tobytes() for row in rgba))
+    return Picture(file.getvalue(), width, height, tuple(key))
 
 
 def drop_effects(drawing: "Artist") -> None:

@@ -1,14 +1,15 @@
 """An Axes to draw on, with the wording and decoration that every plot shares."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 import numpy as np
 
 from ...markup import number
 from ...runtime.kernels import Array
 from .canvas import ACCENT, FAMILY, FONT_SIZE, GRID, INK, LINE, MARK, MUTED, RAMP, WASH, Key
-from .lettering import Lettering
+from .lettering import Lettering, shortened
+from .probes import Probe
 from .scales import round_numbers
 
 if TYPE_CHECKING:
@@ -19,14 +20,20 @@ if TYPE_CHECKING:
     from matplotlib.text import Annotation
 
 Direction = Literal["x", "y"]
+Margin = Literal["axes", "figure"]
 
 
 class Chart:
-    """With an ``ink`` colour it takes our style. Without, it keeps the style that it has."""
+    """With an ``ink`` colour it takes our style. Without, it keeps the style that it has.
 
-    def __init__(self, ax: "Axes", ink: str | None = None) -> None:
-        self.ax = ax
+    ``margin`` is where its heading starts: at the left of the Axes or of the figure. With none the
+    user holds the Axes, and the heading is centred, as one of their own would be.
+    """
+
+    def __init__(self, ax: "Axes", ink: str | None = None, margin: Margin | None = None) -> None:
+        self.ax, self._margin = ax, margin
         self.key: Key = ()
+        self.probe: Probe | None = None
         self._own_ink = ink
         self.font: dict[str, Any] = {"parse_math": False, "usetex": False}
         if ink is None:
@@ -54,13 +61,19 @@ class Chart:
     def within(cls, figure: "Figure", box: tuple[float, float, float, float]) -> "Chart":
         """A chart in our style, with its left, bottom, width and height in inches."""
         left, bottom, width, height = np.divide(box, np.tile(figure.get_size_inches(), 2))
-        return cls(figure.add_axes((left, bottom, width, height)), INK)
+        return cls(figure.add_axes((left, bottom, width, height)), INK, "axes")
 
     @property
     def inches(self) -> tuple[float, float]:
         """The room that the Axes has, before its labels take their share."""
         box, dpi = self.ax.bbox, self.ax.figure.dpi
         return box.width / dpi, box.height / dpi
+
+    def settle(self) -> None:
+        """Let the figure's layout, if it has one, give the Axes its size now."""
+        figure: Any = self.ax.figure.figure  # not a subfigure
+        if engine := figure.get_layout_engine():
+            engine.execute(figure)
 
     def rows(self, most: int, line_spacing: float) -> int:
         """How many lines of text to list down the chart."""
@@ -72,13 +85,37 @@ class Chart:
 
     def title(self, text: str, note: str = "") -> None:
         """A heading, with a line in smaller type under it. A blank note just leaves room."""
+        from matplotlib.transforms import blended_transform_factory
+
+        ax, figure = self.ax, cast(Any, self.ax.figure)
+        x, side, across = (
+            (0.0, "left", ax.transAxes) if self._margin else (0.5, "center", ax.transAxes)
+        )
+        if self._margin == "figure":
+            x, across, points = 0.006, figure.transFigure, figure.get_figwidth() * 72
+            text, note = shortened(text, int(points / 6.3)), shortened(note, int(points / 4.5))
+        top = blended_transform_factory(across, ax.transAxes)
         style: dict[str, Any] = self.font | {"pad": 7 + 1.5 * self.size * bool(note)}
         if self._own_ink:
-            style |= {"fontsize": 10, "fontweight": "bold", "x": 0, "y": 1, "ha": "left"}
-        self.ax.set_title(text, loc="center", **style)
+            style |= {"fontsize": 10, "fontweight": "bold", "x": x, "ha": side}
+        if self._margin:
+            style["y"] = 1  # saves working out where it goes
+        ax.set_title(text, loc="center", **style).set_transform(top + ax.titleOffsetTrans)
         if note.strip():
-            x, side = (0, "left") if self._own_ink else (0.5, "center")
-            self.write(note, (x, 1), (0, 7), xycoords="axes fraction", ha=side).set_in_layout(False)
+            self.write(note, (x, 1), (0, 7), xycoords=top, ha=side).set_in_layout(False)
+        if note and not self._margin:
+            self._keep_clear_above(3 + 1.5 * self.size)
+
+    def _keep_clear_above(self, points: float) -> None:
+        """A later ``set_title`` resets the title's padding, but rises above an inset."""
+        from matplotlib.transforms import ScaledTranslation, blended_transform_factory
+
+        ax = self.ax
+        inches_above = ax.figure.dpi_scale_trans + ScaledTranslation(0, 1, ax.transAxes)
+        strip = ax.inset_axes(
+            (0, 0, 1, points / 72), transform=blended_transform_factory(ax.transAxes, inches_above)
+        )
+        strip.set(visible=False, in_layout=False, xticks=[], yticks=[])
 
     def label(self, x: str = "", y: str = "") -> None:
         if x:
@@ -150,8 +187,8 @@ class Chart:
         """Dim the stretch of the x axis that a threshold leaves out."""
         self.ax.axvspan(start, stop, facecolor=WASH, linewidth=0, zorder=0)
 
-    def letter(self, names: Iterable[str], width: int) -> Lettering:
-        lettering = Lettering(names, width)
+    def letter(self, names: Iterable[str], width: int, lines: int = 1) -> Lettering:
+        lettering = Lettering(names, width, lines)
         if not self._own_ink:  # the user's font comes first
             theirs = self.ax.xaxis.label.get_fontfamily()
             lettering.font["fontfamily"] = [*theirs, *lettering.font["fontfamily"]]

@@ -1,4 +1,4 @@
-"""The top rules as a graph: from the items of each left side, through a dot, to its right side.
+"""Varied rules as a graph: from the items of each left side, through a dot, to its right side.
 
 The three columns keep every name legible, and the order within them keeps related rules together.
 """
@@ -9,22 +9,29 @@ from typing import Any
 import numpy as np
 
 from ...analysis.run import Analysis
+from ...errors import counted
+from ...markup import number
 from ...options.exact import percent
 from ...rules.ruleset import Rules
+from ...rules.selection import varied
 from ...runtime.kernels import Array
 from .canvas import INK
 from .chart import Chart
-from .wording import rules_or_blank, some_of
+from .probes import Spot, nearest_spot
+from .wording import rules_or_blank
 
 _RULES, _ITEMS, _LINKS = 15, 24, 56
 _LARGEST_DOT = 170  # square points
 _SWEEPS = 12
+_GAP = 7  # points between a name and its dot
+
+Column = tuple[list[str], Array]  # names and their heights
 
 
 def graph(chart: Chart, analysis: Analysis) -> None:
     if (rules := rules_or_blank(chart, analysis, "Rules as a graph")) is None:
         return
-    top = rules.take(rules.top(analysis.labels, analysis.sort, chart.rows(_RULES, 1.7)))
+    top = varied(rules, analysis.labels, analysis.sort, chart.rows(_RULES, 1.7))
     top = top.take(np.arange(_rules_that_fit(top, chart.rows(_ITEMS, 1.4))))
     (lefts, into), (rights, out_of) = (
         _incidence(analysis, top, side) for side in (top.left, top.right)
@@ -33,7 +40,8 @@ def graph(chart: Chart, analysis: Analysis) -> None:
     lifts, supports = top.measure("lift"), top.measure("support")
     areas = np.maximum(_LARGEST_DOT * supports / supports.max(), 14)
 
-    chart.title(some_of(len(top), len(rules), "rule", analysis.sort), " ")
+    title = f"{len(top)} varied rules of {len(rules):,}, by {analysis.sort}"
+    chart.title(title if len(top) < len(rules) else counted(len(rules), "rule"), " ")
     colours = chart.lift_colours(lifts)
     tints = colours["cmap"](colours["norm"](lifts))
     rule, item = np.nonzero(into)
@@ -45,18 +53,35 @@ def graph(chart: Chart, analysis: Analysis) -> None:
     chart.ax.scatter(np.zeros(len(lefts)), left_y, 16, INK, marker="o", **shared)
     chart.ax.scatter(np.full(len(rights), 2), right_y, 42, INK, marker=">", **shared)
 
-    lettering = chart.letter(lefts + rights, chart.letters(0.29))
-    for names, heights, x, side in ((lefts, left_y, 0, "right"), (rights, right_y, 2, "left")):
-        for name, y in zip(names, heights, strict=True):
-            style = lettering.font | {"ha": side, "va": "center_baseline"}
-            chart.write(lettering.label(name), (x, y), (7 * (x - 1), 0), **style)
+    _write_names(chart, (lefts, left_y), (rights, right_y))
     low, high = percent(supports.min()), percent(supports.max())
     size = f"support {low}" if low == high else f"area: support, {low} to {high}"
-    for share, words, side in ((0, "if", "right"), (0.5, size, "center"), (1, "then", "left")):
-        heading = chart.write(words, (share, 1), (0, 2), xycoords="axes fraction", ha=side)
-        heading.set_in_layout(False)
-    chart.ax.set(xlim=(0, 2), ylim=(1, 0))
+    above: Any = {"xycoords": chart.ax.get_xaxis_transform(), "in_layout": False}
+    chart.write("if", (0, 1), (-_GAP, 2), ha="right", **above)
+    chart.write("then", (2, 1), (_GAP, 2), ha="left", **above)
+    chart.write(size, (1, 0), (0, 2), ha="center", **above)
+
+    def spot(row: int) -> Spot:
+        return Spot(f"lift {number(lifts[row])}", top.take(np.array([row])))
+
+    chart.probe = nearest_spot(chart.ax, np.column_stack([np.ones(len(top)), rule_y]), spot)
+
+
+def _write_names(chart: Chart, left: Column, right: Column) -> None:
+    """The names stay inside the Axes, since a figure may leave no room around it."""
+    lettering = chart.letter(left[0] + right[0], chart.letters(0.31))
     chart.ax.set_axis_off()
+    chart.settle()
+    margins = []
+    for (names, heights), x, side in ((left, 0, "right"), (right, 2, "left")):
+        labels = [lettering.label(name) for name in names]
+        style = lettering.font | {"ha": side, "va": "center_baseline"}
+        for label, y in zip(labels, heights, strict=True):
+            chart.write(label, (x, y), (_GAP * (x - 1), 0), **style)
+        points = max(lettering.width(label, chart.size) for label in labels) + _GAP + 2
+        margins.append(min(points / 72 / chart.inches[0], 0.46))
+    span = 2 / (1 - sum(margins))
+    chart.ax.set(xlim=(-margins[0] * span, 2 + margins[1] * span), ylim=(1.05, 0))
 
 
 def _rules_that_fit(top: Rules, n_items: int) -> int:

@@ -1,9 +1,11 @@
 """Users' text in a plot: in a font that covers it, as typed, and never as boxes."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import count
+from textwrap import wrap
 from typing import Any
 
 from ...markup import printable, text_width
@@ -17,7 +19,7 @@ _THAI_AND_LAO = range(0x0E00, 0x0F00)
 
 
 class Lettering:
-    """The labels for some names. With a ``width``, longer names lose their middle.
+    """The labels for some names. With a ``width``, longer names wrap or lose their middle.
 
     A name gets a number, and a line in ``key``, if no font can draw it or if it would look like
     another once shortened.
@@ -26,9 +28,9 @@ class Lettering:
     'wholemea…liced'
     """
 
-    def __init__(self, names: Iterable[str], width: int | None = None) -> None:
-        shown = {name: shortened(printable(name), width) for name in names}
-        families, missing = _cover(frozenset("".join(shown.values())))
+    def __init__(self, names: Iterable[str], width: int | None = None, lines: int = 1) -> None:
+        shown = {name: wrapped(printable(name), width, lines) for name in names}
+        families, missing = _cover(frozenset("".join(shown.values())) - {"\n"})
         self.font: dict[str, Any] = {
             "fontfamily": list(families),
             "fontweight": "normal",
@@ -38,17 +40,47 @@ class Lettering:
         }
         self.key: list[tuple[str, str]] = []
         self._labels = dict(shown)
-        texts = list(shown.values())
+        texts = Counter(shown.values())
         numbers = (f"#{k}" for k in count(1) if f"#{k}" not in shown)
         for name, text in shown.items():
             drawable = missing.isdisjoint(text)
-            if not drawable or (text != name and texts.count(text) > 1):
+            if not drawable or (text != name and texts[text] > 1):
                 number = next(numbers)
                 self.key.append((number, name))
                 self._labels[name] = f"{text} {number}" if drawable else number
 
     def label(self, name: str) -> str:
         return self._labels[name]
+
+    def width(self, text: str, size: float) -> float:
+        """The width in points of the widest line of some text."""
+        return (
+            max(_line_width(line, tuple(self.font["fontfamily"])) for line in text.split("\n"))
+            * size
+        )
+
+
+@lru_cache(maxsize=4096)
+def _line_width(line: str, families: tuple[str, ...]) -> float:
+    """In ems."""
+    from matplotlib.font_manager import FontProperties
+    from matplotlib.textpath import text_to_path
+
+    font = FontProperties(family=families, style="normal", weight="normal", size=1)
+    return text_to_path.get_text_width_height_descent(line, font, ismath=False)[0]
+
+
+def wrapped(text: str, width: int | None, lines: int) -> str:
+    """Text on at most some lines of a width. The last line loses its middle if it must.
+
+    >>> wrapped("set of 3 cake tins pantry design", 12, 2)
+    'set of 3\\ncake ti…sign'
+    """
+    if width is None or lines == 1 or text_width(text) <= width:
+        return shortened(text, width)
+    parts = wrap(text, max(width * len(text) // text_width(text), 1))
+    last = " ".join(parts[lines - 1 :])
+    return "\n".join(filter(None, [*parts[: lines - 1], shortened(last, width)]))
 
 
 def shortened(text: str, width: int | None) -> str:

@@ -4,8 +4,10 @@ import numpy as np
 
 from ...analysis.run import Analysis
 from ...errors import counted
+from ...options.exact import percent
 from ...runtime.kernels import Array
 from .chart import Chart
+from .probes import Spot, nearest_spot
 from .scales import SupportAxis, confidence_ticks
 from .wording import rules_or_blank
 
@@ -22,7 +24,10 @@ def scatter(chart: Chart, analysis: Analysis) -> None:
     least = float(analysis.options.confidence)
     rows = np.arange(len(rules))
     if len(rules) > _MOST_DOTS:
-        rows = _best_in_cells(np.log(counts) if axis.log else counts, confidence, lift)
+        dot_of = _cells(np.log(counts) if axis.log else counts, confidence)
+        rows = _best_in_cells(dot_of, lift)
+    else:
+        dot_of = counts + 1j * confidence
     rows = rows[np.argsort(lift[rows], kind="stable")]  # the highest lift lies on top
     x, y = axis.share(counts[rows]), confidence[rows]
     places, times = np.unique(x + 1j * y, return_counts=True)
@@ -46,14 +51,25 @@ def scatter(chart: Chart, analysis: Analysis) -> None:
         for place, n in zip(places[times > 1], times[times > 1], strict=True):
             chart.write(f"×{n:,}", (place.real, place.imag), (7, -1), va="top", in_layout=False)
 
+    def spot(dot: int) -> Spot:
+        there = rules.take(dot_of == dot_of[rows[dot]])
+        near = "near " if len(rows) < len(rules) else ""
+        title = f"{near}support {percent(x[dot])}, confidence {percent(y[dot])}"
+        return Spot(title, there.take(there.top(analysis.labels, analysis.sort)))
 
-def _best_in_cells(x: Array, y: Array, lift: Array) -> Array:
-    """One rule for each occupied cell: one with its highest lift."""
+    chart.probe = nearest_spot(chart.ax, np.column_stack([x, y]), spot)
+
+
+def _cells(x: Array, y: Array) -> Array:
     columns, rows = (
         ((values - values.min()) * ((n - 1) / (np.ptp(values) or 1))).astype(np.int64)
         for values, n in zip((x, y), _CELLS, strict=True)
     )
-    cells = columns * _CELLS[1] + rows
+    return np.asarray(columns * _CELLS[1] + rows, np.int16)
+
+
+def _best_in_cells(cells: Array, lift: Array) -> Array:
+    """One rule for each occupied cell: one with its highest lift."""
     best = np.zeros(_CELLS[0] * _CELLS[1])
     np.maximum.at(best, cells, lift)
     winners = np.flatnonzero(lift == best[cells])

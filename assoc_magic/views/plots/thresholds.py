@@ -1,6 +1,7 @@
 """The threshold map: how many rules each pair of thresholds would give."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
@@ -12,6 +13,7 @@ from ...errors import LimitError, counted
 from ...runtime.kernels import Array
 from .canvas import MARK, SHADES, ink_on
 from .chart import Chart
+from .probes import Setting, on_canvas
 from .scales import SupportAxis, compact, confidence_ticks
 
 if TYPE_CHECKING:
@@ -37,6 +39,7 @@ def thresholds(chart: Chart, analysis: Analysis, known: ThresholdMap | None = No
     view.paint(counts, rules)
     _write_counts(chart, view, analysis, counts, rules)
     view.point_at(analysis)
+    chart.probe = view.setting_at
 
 
 def bands_for(most: int) -> Sequence[int]:
@@ -101,6 +104,16 @@ class MapView:
         right, up = self.shares(x, y) < (0.5, 0.8)
         self._text.xy, self._text.xyann = (x, y), (8 if right else -8, 7 if up else -7)
         self._text.set(ha="left" if right else "right", va="bottom" if up else "top")
+
+    def setting_at(self, x: float, y: float) -> Setting | None:
+        """A probe for the thresholds at each place on the map."""
+        ax = self._chart.ax
+        pixel = on_canvas(ax, x, y)
+        if not ax.bbox.contains(*pixel):
+            return None
+        share, confidence = ax.transData.inverted().transform(pixel).tolist()
+        count = min(max(round(share * self.axis.n_baskets), self.axis.lowest), self.axis.highest)
+        return Setting(count, Fraction(min(max(round(confidence * LEVELS), 0), LEVELS), LEVELS))
 
     def position(self, analysis: Analysis) -> tuple[float, float]:
         count = min(analysis.min_count, self.axis.highest)
