@@ -1,8 +1,8 @@
 """Baskets that stay in Spark, and their answers to the engine's three questions."""
 
-import math
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
@@ -17,15 +17,17 @@ from ..mining.search import Search
 from ..options.line import Origin
 from ..reading.cleaning import case_groups, case_note
 from ..reading.request import Request
-from ..runtime.jobs import at_job_end, job
+from ..runtime.jobs import job
 from ..runtime.kernels import Array
-from .blocks import SCHEMA, Blocks
+from .blocks import MAX_CARGO_BYTES, ROW_ENTRIES, SCHEMA, Block, pieces
 from .cluster import on_executors, parallelism, partition_keys
-from .lines import Lines, read_lines, title
+from .executors import prepare, task_room
+from .lines import Lines, read_lines, refuse_unfit, title
 from .matching import matching
-from .scanner import ClusterScanner, count_chosen, count_items
-from .shards import SHARD_ENTRIES, Shards, deal, loads
-from .survey import Survey, changed, survey
+from .passes import Blocks, Store, changed, fingerprint
+from .scanner import ClusterScanner
+from .shards import Shards, deal, likely_loads, loads_in
+from .survey import Survey, survey
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,9 +39,8 @@ class SparkBaskets(Baskets):
     """The driver holds the items and their counts. Each call that needs more reads the frame."""
 
     survey: Survey
+    blocks: Blocks
     slots: int
-    _held: Blocks | None = None
-    _partition_keys: dict[int, Array] = field(default_factory=dict)
 
     def to_lists(self) -> list[list[Hashable]]:
         raise AssocError(
@@ -47,46 +48,17 @@ class SparkBaskets(Baskets):
             "read a small part of the frame with .toPandas()."
         )
 
-    def blocks(self) -> Blocks:
-        """The coded baskets, cached until the current job ends."""
-        held = self._held
-        if held is None:
-            held, item_counts, size_counts = self._hold()
-            if not (
-                np.array_equal(item_counts, self.item_counts)
-                and np.array_equal(size_counts, self.size_counts)
-            ):
-                raise changed()
-            self._held = held
-        return held
 
-    def shards(self, order: Array, search: Search) -> Shards:
-        counts = self.item_counts[order]
-        # Weights multiply the counts, and not the data.
-        n_rows = len(self) * min(1, self.survey.n_entries / self.item_counts.sum(dtype=float))
-        item_loads = loads(counts / len(self)) * n_rows
-        n_groups = min(max(2 * self.slots, math.ceil(item_loads.sum() / SHARD_ENTRIES)), len(order))
-        if n_groups not in self._partition_keys:
-            session = self.survey.lines.frame.sparkSession
-            self._partition_keys[n_groups] = partition_keys(session, n_groups)
-        parts = self._partition_keys[n_groups][deal(item_loads, n_groups)]
-        return Shards(order, parts, n_groups, len(self.labels), search)
+def count_items(blocks: Blocks) -> tuple[Array, Array]:
+    """The baskets that hold each item, and the baskets of each size."""
+    task = partial(_item_and_size_counts, blocks.n_items)
+    counts = blocks.summed("Counting items in Spark", task, blocks.n_items + 1)
+    return counts[: blocks.n_items], counts[blocks.n_items :]
 
-    def _hold(self) -> tuple[Blocks, Array, Array]:
-        """Cache the blocks, and count their items and sizes."""
-        cached = on_executors(self.survey.baskets(), self.survey.coder, SCHEMA).persist()
 
-        def release() -> None:
-            self._held = None
-            cached.unpersist()
-
-        at_job_end(release)
-        blocks = Blocks(cached, len(self.labels), self.survey.n_tasks)
-        item_counts, size_counts = count_items(blocks)
-        if item_counts[-1]:
-            raise changed()
-        # Now that the source has been read with all of its tasks, fewer and fuller ones will do.
-        return replace(blocks, frame=cached.coalesce(blocks.n_tasks)), item_counts[:-1], size_counts
+def _item_and_size_counts(n_items: int, block: Block) -> Array:
+    baskets = block.baskets(Labels(range(n_items)))
+    return np.concatenate([baskets.item_counts, baskets.size_counts])
 
 
 @job()
@@ -95,21 +67,27 @@ def read_spark(frame: "DataFrame", origin: Origin) -> SparkBaskets:
     request = Request(origin)
     if hasattr(type(frame), "to_spark"):  # pandas on Spark
         frame = cast("Any", frame).to_spark()
+    refuse_unfit(frame, request)
+    session = frame.sparkSession
+    prepare(session)
     lines = read_lines(frame, request)
-    slots = parallelism(frame.sparkSession)
+    slots = parallelism(session)
     found = survey(lines, slots, request)
-    uncounted = np.empty(0, np.int64)
+    store = Store(on_executors(found.baskets(), found.coder, SCHEMA), found.n_tasks)
+    blocks = Blocks(store, len(found.items), task_room(session))
+    item_counts, size_counts = count_items(blocks)
+    store.check(fingerprint(item_counts, size_counts))  # which values that are new would upset
     baskets = SparkBaskets(
         labels=Labels(found.items),
-        item_counts=uncounted,
-        size_counts=uncounted,
+        item_counts=item_counts,
+        size_counts=size_counts,
         how=_how(lines),
         notes=request.notes,
         origin=origin,
         survey=found,
+        blocks=blocks,
         slots=slots,
     )
-    baskets._held, baskets.item_counts, baskets.size_counts = baskets._hold()
     if not len(baskets):
         raise request.empty()
     if not baskets.item_counts.all():
@@ -140,16 +118,41 @@ def _run_search(baskets: SparkBaskets, search: Search) -> Itemsets:
         raise TooMany
     if len(order) < 2 or search.max_len == 1:
         return Itemsets.from_levels([(order[:, None], counts)])
-    if search.algorithm == "fpgrowth":
-        return baskets.shards(order, search).run(baskets.blocks().frame)
-    scanner = ClusterScanner(baskets.blocks(), order, search.min_count)
-    return apriori(scanner, order, counts, search)
+    if search.algorithm == "fpgrowth" and (shards := _shards(baskets, order, search)):
+        return shards.run(baskets.blocks)
+    return apriori(ClusterScanner(baskets.blocks, order, search.min_count), order, counts, search)
+
+
+def _shards(baskets: SparkBaskets, order: Array, search: Search) -> Shards | None:
+    """Groups of items that each fit a task, or None if one item alone is too much for that."""
+    blocks, n_groups = baskets.blocks, min(2 * baskets.slots, len(order))
+    n_entries = baskets.survey.n_entries
+    if n_entries + ROW_ENTRIES * min(len(baskets), n_entries) <= blocks.room:
+        # No group receives more than all the baskets.
+        groups = deal(likely_loads(baskets.item_counts[order] / len(baskets)), n_groups)
+    else:
+        task = partial(loads_in, order, blocks.n_items)
+        loads = blocks.summed("Sizing FP-trees in Spark", task, len(order))
+        if loads.max() > blocks.room:
+            return None
+        groups = deal(loads, max(n_groups, int(loads.sum()) // blocks.room), blocks.room)
+    n_groups = int(groups.max()) + 1
+    parts = partition_keys(blocks.store.source.sparkSession, n_groups)[groups]
+    return Shards(order, parts, n_groups, blocks.n_items, search)
 
 
 @count_itemsets.register
 @job()
 def _count_itemsets(baskets: SparkBaskets, itemsets: Itemsets) -> Array:
-    return count_chosen(baskets.blocks(), itemsets)
+    parts = [np.empty(0, np.int64)]
+    for some in pieces(itemsets, MAX_CARGO_BYTES // 20):
+        task = partial(_count_chosen, len(baskets.labels), some)
+        parts.append(baskets.blocks.summed("Counting itemsets in Spark", task, len(some)))
+    return np.concatenate(parts)
+
+
+def _count_chosen(n_items: int, itemsets: Itemsets, block: Block) -> Array:
+    return count_itemsets(block.baskets(Labels(range(n_items))), itemsets)
 
 
 @baskets_holding.register(SparkBaskets)
@@ -158,5 +161,5 @@ def _baskets_holding(
     baskets: SparkBaskets, codes: Sequence[int], limit: int | None = None
 ) -> "pd.DataFrame":
     if limit is None:  # a few samples are not worth the pass
-        baskets.blocks()  # refuses a frame that has changed
+        count_items(baskets.blocks)  # refuses a frame that has changed
     return matching(baskets.survey, baskets.labels, codes, limit)

@@ -1,11 +1,10 @@
 """Blocks: many baskets or itemsets in one row of a Spark frame, as the bytes of their arrays.
 
-Spark then caches and shuffles a few large values, and never looks at an item. A block is an
-``Itemsets``, whose counts are the weights if its rows are baskets.
+Spark then caches and shuffles a few large values, and never looks at an item.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -14,80 +13,103 @@ import numpy as np
 from ..data.baskets import LocalBaskets
 from ..data.itemsets import Itemsets
 from ..data.labels import Labels
+from ..data.ragged import offsets_of
 from ..runtime.kernels import Array
 from .cluster import Batches
 
 if TYPE_CHECKING:
     import pyarrow as pa
-    from pyspark.sql import DataFrame
 
 T = TypeVar("T")
 
-SCHEMA = "part long, lengths binary, codes binary, counts binary"
+_ARRAYS = {
+    "lengths": np.uint32,
+    "codes": np.uint32,
+    "counts": np.int64,
+    "amounts": np.float64,
+    "groups": np.int32,
+}
+SCHEMA = ", ".join(["part long", *(f"{name} binary" for name in _ARRAYS)])
+ROW_ENTRIES = 2  # a row takes as much memory as this many entries
 BLOCK_ENTRIES = 2_000_000
 TASK_ENTRIES = 4 * BLOCK_ENTRIES
 # What a task's function may carry: Spark Connect refuses a message past 128 MB.
 MAX_CARGO_BYTES = 100_000_000
 
 
-@dataclass(frozen=True)
-class Blocks:
-    """All the baskets, as a frame of blocks."""
+@dataclass(frozen=True, eq=False)
+class Block(Itemsets):
+    """Where the rows are baskets, the counts are their weights."""
 
-    frame: "DataFrame"
-    n_items: int
-    n_tasks: int  # that they are worth spreading over
+    amounts: Array = field(default_factory=lambda: np.empty(0))  # of each entry, if there is money
+    groups: Array = field(default_factory=lambda: np.empty(0, np.int32))  # one for each row and by
+
+    def baskets(self, labels: Labels, **details: Any) -> LocalBaskets:
+        """The rows as the local engine takes them."""
+        weights = np.repeat(self.counts, self.lengths)
+        return LocalBaskets(
+            labels=labels,
+            item_counts=np.bincount(self.codes, weights, len(labels)).astype(np.int64),
+            size_counts=np.bincount(self.lengths, self.counts).astype(np.int64),
+            rows=self,
+            weights=self.counts,
+            values=self.amounts if len(self.amounts) == len(self.codes) else None,
+            **details,
+        )
+
+    def recoded(self, codes: Array, n_items: int) -> "Block":
+        """The rows with these codes for their own. Repeats are merged, and -1 is left out."""
+        amounts = self.amounts if len(self.amounts) else None
+        tidy = LocalBaskets.from_codes(
+            range(n_items), self.offsets.copy(), codes, self.counts, amounts
+        )
+        codes = np.array(tidy.labels.items, np.uint32)[tidy.rows.codes]
+        amounts = self.amounts if tidy.values is None else tidy.values
+        return Block(tidy.rows.offsets, codes, self.counts, amounts, self.groups)
 
 
-def pack(block: Itemsets, part: int = 0) -> "pa.RecordBatch":
+def pack(block: Block, part: int = 0) -> "pa.RecordBatch":
     """One row of ``SCHEMA``."""
     import pyarrow as pa
 
-    return pa.record_batch(
-        {
-            "part": [part],
-            "lengths": [block.lengths.astype(np.uint32).tobytes()],
-            "codes": [block.codes.tobytes()],
-            "counts": [block.counts.tobytes()],
-        }
+    arrays = {name: np.asarray(getattr(block, name), kind) for name, kind in _ARRAYS.items()}
+    return pa.record_batch({"part": [part]} | {name: [a.tobytes()] for name, a in arrays.items()})
+
+
+def unpack(batches: Batches) -> Iterator[tuple[int, Block]]:
+    """Each row's part and block."""
+    for batch in batches:
+        for row in batch.to_pylist():
+            yield row["part"], _block(np.frombuffer(row[n], k).copy() for n, k in _ARRAYS.items())
+
+
+def joined(blocks: Sequence[Block]) -> Block:
+    return _block(
+        np.concatenate([np.empty(0, kind), *(getattr(block, name) for block in blocks)])
+        for name, kind in _ARRAYS.items()
     )
 
 
-def unpack(batches: Batches) -> Iterator[tuple[int, Itemsets]]:
-    """Each row's part and block."""
-    kinds = {"lengths": np.uint32, "codes": np.uint32, "counts": np.int64}
-    for batch in batches:
-        for row in batch.to_pylist():
-            arrays = (np.frombuffer(row[name], kind) for name, kind in kinds.items())
-            yield row["part"], Itemsets.from_lengths(*arrays)
+def _block(arrays: Iterable[Array]) -> Block:
+    lengths, *others = arrays
+    return Block(offsets_of(lengths), *others)
 
 
-def joined(blocks: Sequence[Itemsets]) -> Itemsets:
-    parts = [(block.lengths, block.codes, block.counts) for block in blocks]
-    nothing = np.empty(0, np.int64), np.empty(0, np.uint32), np.empty(0, np.int64)
-    return Itemsets.from_lengths(*map(np.concatenate, zip(nothing, *parts, strict=True)))
+def size(rows: Itemsets) -> int:
+    """In entries, the unit of a task's room."""
+    return len(rows.codes) + ROW_ENTRIES * len(rows)
 
 
-def full_blocks(batches: Batches, entries: int = BLOCK_ENTRIES) -> Iterator[Itemsets]:
-    """A partition's blocks, with the small ones joined."""
-    blocks = (block for _, block in unpack(batches))
-    return map(joined, _gathered(blocks, lambda block: len(block) + len(block.codes), entries))
-
-
-def full_tables(batches: Batches) -> Iterator["pa.Table"]:
-    """A partition's rows of ``items``, a block's worth at a time."""
-    import pyarrow as pa
-
-    filled = _gathered(batches, lambda batch: len(batch) + len(batch["items"].values))
-    return map(pa.Table.from_batches, filled)
-
-
-def pieces(rows: Itemsets, entries: int = BLOCK_ENTRIES) -> Iterator[Itemsets]:
+def pieces(rows: Itemsets, entries: int = BLOCK_ENTRIES) -> Iterator[Block]:
     """Rows in blocks of about this many entries."""
     for start, stop in runs(rows.offsets[:-1] // entries):
-        offsets = rows.offsets[start : stop + 1]
-        codes = rows.codes[offsets[0] : offsets[-1]]
-        yield Itemsets(offsets - offsets[0], codes, rows.counts[start:stop])
+        yield cut(rows, start, stop)
+
+
+def cut(rows: Itemsets, start: int, stop: int) -> Block:
+    offsets = rows.offsets[start : stop + 1]
+    codes = rows.codes[offsets[0] : offsets[-1]]
+    return Block(offsets - offsets[0], codes, rows.counts[start:stop])
 
 
 def runs(values: Array) -> Iterable[tuple[int, int]]:
@@ -99,57 +121,18 @@ def runs(values: Array) -> Iterable[tuple[int, int]]:
     return pairwise(np.flatnonzero(np.diff(values, prepend=-1, append=-1)).tolist())
 
 
-def as_baskets(block: Itemsets, labels: Labels, ids: Any = None) -> LocalBaskets:
-    """A block of baskets as the local engine takes them."""
-    weights = np.repeat(block.counts, block.lengths)
-    return LocalBaskets(
-        labels=labels,
-        item_counts=np.bincount(block.codes, weights, len(labels)).astype(np.int64),
-        size_counts=np.bincount(block.lengths, block.counts).astype(np.int64),
-        rows=block,
-        weights=block.counts,
-        ids=ids,
-    )
+def gathered(things: Iterable[T], entries: Callable[[T], int], full: int) -> Iterator[list[T]]:
+    """Lists of things that each reach a number of entries.
 
-
-@dataclass(frozen=True)
-class Coder:
-    """Turns rows with ``items`` and a ``weight`` into blocks."""
-
-    spellings: "pa.Array"  # every value in the item column, as it is stored
-    codes: Array  # of each spelling, or -1 for a blank
-    n_items: int  # and the code of any value that is new since the frame was read
-
-    def __call__(self, batches: Batches) -> Batches:
-        return map(pack, map(self.block, full_tables(batches)))
-
-    def block(self, rows: "pa.Table") -> Itemsets:
-        import pyarrow as pa
-        import pyarrow.compute as pc
-
-        values = pc.list_flatten(rows["items"])
-        if pa.types.is_floating(values.type):
-            values = pc.add(values, pa.scalar(0, values.type))  # -0.0 is 0.0, as in Spark
-        found = pc.index_in(values, self.spellings.cast(values.type))
-        codes = np.append(self.codes, self.n_items)[found.fill_null(-1).to_numpy()]
-        lengths = pc.list_value_length(rows["items"]).to_numpy()
-        offsets = np.append(0, np.cumsum(lengths, dtype=np.int64))
-        weights = rows["weight"].to_numpy()
-        merged = LocalBaskets.from_codes(range(self.n_items + 1), offsets, codes, weights)
-        kept_codes = np.array(merged.labels.items, np.uint32)
-        return Itemsets(merged.rows.offsets, kept_codes[merged.rows.codes], merged.weights)
-
-
-def _gathered(
-    things: Iterable[T], entries: Callable[[T], int], full: int = BLOCK_ENTRIES
-) -> Iterator[list[T]]:
-    """Lists of things that each fill a block."""
+    >>> list(gathered([1, 2, 5, 1], int, 3))
+    [[1, 2], [5], [1]]
+    """
     pending: list[T] = []
-    size = 0
+    total = 0
     for thing in things:
         pending.append(thing)
-        if (size := size + entries(thing)) >= full:
+        if (total := total + entries(thing)) >= full:
             yield pending
-            pending, size = [], 0
-    if size:
+            pending, total = [], 0
+    if total:
         yield pending

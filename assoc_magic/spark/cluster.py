@@ -1,11 +1,13 @@
 """Running Spark jobs that can be cancelled, and spreading work over their tasks."""
 
 import re
+import sys
 import threading
 import uuid
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
+from contextlib import contextmanager
 from math import inf
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +15,7 @@ import numpy as np
 
 from ..errors import AssocError
 from ..runtime.jobs import checkpoint, job
-from ..runtime.kernels import Array, Kernel
+from ..runtime.kernels import Array, compiling
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -21,18 +23,24 @@ if TYPE_CHECKING:
 
 Batches = Iterable["pa.RecordBatch"]
 
+# What tasks import, with the oldest release of each.
+NEEDS = {"numba": (0, 61), "numpy": (2, 0), "pyarrow": (18,)}
+WORKER_PYTHON = "spark.sql.execution.pyspark.python"
+
 _POLL_SECONDS = 0.1
-_MISSING_MODULE = re.compile(r"No module named '(assoc_magic|numba|numpy|pandas|pyarrow)\b")
+_PYTHON_FAULTS = {
+    rf"No module named '({'|'.join(NEEDS)})\b": r"lacks \1",
+    r"Python in worker has different version\D*(\d+)\D+(\d+)": r"is version \1.\2",
+    r'Cannot run program "(.*?)"': r"(\1) cannot be started",
+}
 
 
 @job()
 def fetch(label: str, frame: "DataFrame") -> "pa.Table":
     """A small frame's rows. Ctrl-C, or cancelling the job, cancels its work on the cluster."""
-    from pyspark import inheritable_thread_target
-
     session, tag = frame.sparkSession, f"assoc-magic-{uuid.uuid4().hex}"
     add_tag, cancel = _tagging(session)
-    collect = inheritable_thread_target(session)(lambda: add_tag(tag) or frame.toArrow())
+    collect = _inheriting(session, lambda: add_tag(tag) or _to_arrow(frame))
     outcome: Future[pa.Table] = Future()
 
     def run() -> None:  # on a thread of its own, since a tag stays with its thread
@@ -50,21 +58,63 @@ def fetch(label: str, frame: "DataFrame") -> "pa.Table":
         while not outcome.done():  # again and again, since a job that has yet to start is missed
             cancel(tag)
             wait([outcome], _POLL_SECONDS)
-    if missing := _MISSING_MODULE.search(str(outcome.exception())):
-        raise AssocError(
-            f"Spark's executors cannot import {missing[1]}. Run `pip install assoc-magic`, at the "
-            "notebook's version, in the Python that they use (PYSPARK_PYTHON), or add it to the "
-            "cluster's libraries."
-        )
+    for pattern, fault in _PYTHON_FAULTS.items():
+        if found := re.search(pattern, str(outcome.exception())):
+            raise unfit_python(found.expand(fault))
     return outcome.result()
+
+
+def unfit_python(fault: str) -> AssocError:
+    return AssocError(
+        f"The Python on Spark's executors {fault}. They need Python {sys.version_info.major}."
+        f"{sys.version_info.minor} with {', '.join(NEEDS)}.\n"
+        f"Add those to the cluster's libraries (on Databricks: %pip install {' '.join(NEEDS)}), "
+        f"or name a Python that has them: spark.conf.set({WORKER_PYTHON!r}, '/path/to/python')"
+    )
+
+
+def is_connect(session: "SparkSession") -> bool:
+    return type(session).__module__.startswith("pyspark.sql.connect")
+
+
+def setting(session: "SparkSession", name: str) -> str:
+    """A setting's value, or nothing where it is unset or, as on serverless compute, hidden."""
+    try:
+        return session.conf.get(name, None) or ""
+    except Exception:
+        return ""
 
 
 def _tagging(session: "SparkSession") -> tuple[Callable[[str], Any], Callable[[str], Any]]:
     """How to tag this thread's jobs, and how to cancel them from another thread."""
-    if type(session).__module__.startswith("pyspark.sql.connect"):
+    if is_connect(session):
         return session.addTag, session.interruptTag
     # A classic session's interruptTag knows only the tags of the thread that calls it.
     return session.sparkContext.addJobTag, session.sparkContext.cancelJobsWithTag
+
+
+def _inheriting(session: "SparkSession", call: Callable[[], Any]) -> Any:
+    """A call that takes this thread's job group, pool and tags to another thread."""
+    import pyspark
+
+    if not pyspark.__version__.startswith("3."):
+        return pyspark.inheritable_thread_target(session)(call)
+    return call if is_connect(session) else pyspark.inheritable_thread_target(call)
+
+
+def _to_arrow(frame: Any) -> "pa.Table":
+    """``toArrow``, which Spark 3.5 has only as the first half of ``toPandas``."""
+    import pyarrow as pa
+    from pyspark.sql.pandas.types import to_arrow_schema
+
+    if hasattr(type(frame), "toArrow"):
+        return frame.toArrow()
+    schema, session = to_arrow_schema(frame.schema), frame.sparkSession
+    if is_connect(session):
+        batches = session.client.to_table(frame._plan.to_proto(session.client))[0].to_batches()
+    else:
+        batches = frame._collect_as_arrow()
+    return pa.Table.from_batches([batch.cast(schema) for batch in batches], schema)
 
 
 def on_executors(
@@ -73,13 +123,19 @@ def on_executors(
     """The frame of what a task yields for each partition."""
 
     def quietly(batches: Iterator["pa.RecordBatch"]) -> Iterator["pa.RecordBatch"]:
-        Kernel.data_is_large = True  # no analysis runs here to say so
-        with job(quiet_seconds=inf):
+        with job(quiet_seconds=inf), compiling():
             yield from task(batches)
 
-    with warnings.catch_warnings():  # no task here uses pandas
-        warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
+    with without_pandas():
         return frame.mapInArrow(quietly, schema)  # type: ignore[arg-type, unused-ignore]
+
+
+@contextmanager
+def without_pandas() -> Iterator[None]:
+    """Hide PySpark's warning about a new pandas, which no task here uses."""
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
+        yield
 
 
 def grouped(frame: "DataFrame", keys: list[str], *aggregates: str) -> "DataFrame":

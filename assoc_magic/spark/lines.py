@@ -56,7 +56,6 @@ class Lines:
 
 
 def read_lines(source: "DataFrame", request: Request) -> Lines:
-    _refuse_unfit(source, request)
     table = Frame([Column(name, 0, _unread) for name in source.columns], 0, lambda _: "some row")
     alias = {column: f"c{position}" for position, column in enumerate(table.columns)}
     types = {column: f.dataType for column, f in zip(alias, source.schema.fields, strict=True)}
@@ -119,7 +118,7 @@ def _unread() -> NoReturn:
     raise NotImplementedError("the cells stay on the cluster")
 
 
-def _refuse_unfit(source: "DataFrame", request: Request) -> None:
+def refuse_unfit(source: "DataFrame", request: Request) -> None:
     if not hasattr(type(source), "mapInArrow"):
         raise AssocError(
             f"A Spark {type(source).__name__} cannot be read: give a Spark DataFrame, "
@@ -224,7 +223,7 @@ def _with_clean_key(frame: "DataFrame", name: str) -> "DataFrame":
     )
     (found,) = fetch("Reading in Spark", looks).to_pylist()
     if found["untidy"]:
-        frame = on_executors(frame, partial(_clean_key, name), frame.schema.toNullable())
+        frame = on_executors(frame, partial(_clean_key, name), frame.schema)
     if found["numbered"]:  # then "NaN" is a missing id, not one huge basket
         others = [column for column in frame.columns if column != name]
         frame = frame.selectExpr(*others, f"if({missing}, NULL, {name}) AS {name}")

@@ -10,10 +10,11 @@ from ..data.labels import Labels
 from ..errors import LimitError
 from ..mining.engine import baskets_holding
 from ..runtime.kernels import Array
-from .blocks import Coder, as_baskets, full_tables
 from .cluster import Batches, fetch, grouped, on_executors
+from .coding import Coder, full_tables
 from .lines import local_column
-from .survey import Survey, changed
+from .passes import changed
+from .survey import Survey
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,17 +41,17 @@ def matching(
             "bring to the driver: name more items, or filter the Spark frame itself."
         )
     rows = rows.sort_by("row")
-    block = survey.coder.block(rows)
-    if (block.codes == len(labels)).any():
+    block, n_unknown = survey.coder.block(rows)
+    if n_unknown:
         raise changed()
-    frame = baskets_holding(as_baskets(block, labels, _ids(survey, rows)), codes)
+    frame = baskets_holding(block.baskets(labels, ids=_ids(survey, rows)), codes)
     return frame.assign(weight=block.counts) if survey.lines.plan.weight else frame
 
 
 def _holding(coder: Coder, codes: list[int], batches: Batches) -> Batches:
-    wanted = np.isin(np.arange(coder.n_items + 1), codes)
+    wanted = np.isin(np.arange(coder.n_items), codes)
     for rows in full_tables(batches):
-        block = coder.block(rows)
+        block, _ = coder.block(rows)
         hits = np.append(0, np.cumsum(wanted[block.codes]))
         yield from rows.filter(np.diff(hits[block.offsets]) == len(codes)).to_batches()
 

@@ -8,6 +8,7 @@ counted on the side, so Spark may run any task twice.
 """
 
 import heapq
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -16,42 +17,64 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..data.baskets import MAX_ENTRIES
 from ..data.itemsets import Itemsets, TooMany
-from ..errors import LimitError
-from ..mining.database import Database, build_database
+from ..mining.database import Database
 from ..mining.fpgrowth import fpgrowth
 from ..mining.search import Search
 from ..runtime.kernels import Array
-from .blocks import BLOCK_ENTRIES, SCHEMA, full_blocks, joined, pack, pieces, runs, unpack
+from .blocks import (
+    BLOCK_ENTRIES,
+    ROW_ENTRIES,
+    SCHEMA,
+    Block,
+    cut,
+    joined,
+    pack,
+    pieces,
+    runs,
+    unpack,
+)
 from .cluster import Batches, fetch, on_executors
+from .passes import RECEIPT, Blocks
+from .scanner import database_of
 
 if TYPE_CHECKING:
-    from pyspark.sql import DataFrame
+    import pyarrow as pa
 
-SHARD_ENTRIES = 20_000_000  # what a group is meant to receive
-# Parts that stand for a refusal. An exception would be retried, and would fill the notebook with
+# A part that stands for a refusal. An exception would be retried, and would fill the notebook with
 # the log of each failure.
-_TOO_MANY, _TOO_LARGE = -1, -2
+_TOO_MANY = -2
 
 
-def loads(shares: Array) -> Array:
+def likely_loads(shares: Array) -> Array:
     """The entries that a basket sends on behalf of each rank, if items are bought independently."""
     estimate: Array = shares * (1 + np.cumsum(shares) - shares)
     return estimate
 
 
-def deal(item_loads: Array, n_groups: int) -> Array:
-    """The group of each item. The heaviest item left goes to the lightest group.
+def loads_in(order: Array, n_items: int, block: Block) -> Array:
+    """The most that a block sends on behalf of each rank, in the unit of a task's room."""
+    rows = _rows(database_of(block, order, n_items))
+    lengths = np.arange(1, len(rows.codes) + 1) - np.repeat(rows.offsets[:-1], rows.lengths)
+    return np.bincount(rows.codes, lengths + ROW_ENTRIES, len(order)).astype(np.int64)
+
+
+def deal(loads: Array, n_groups: int, room: float = math.inf) -> Array:
+    """The group of each item. The heaviest item left goes to the lightest group or, if it would
+    not fit there, to a new one.
 
     >>> deal(np.array([9, 2, 3, 4]), 2).tolist()
     [0, 1, 1, 1]
+    >>> deal(np.array([9, 3, 3, 4]), 2, room=9).tolist()
+    [0, 1, 2, 1]
     """
-    groups = np.empty(len(item_loads), np.int64)
+    groups = np.empty(len(loads), np.int64)
     lightest = [(0.0, group) for group in range(n_groups)]
-    for item in np.argsort(-item_loads, kind="stable").tolist():
+    for item in np.argsort(-loads, kind="stable").tolist():
+        if lightest[0][0] + loads[item] > room:
+            heapq.heappush(lightest, (0.0, len(lightest)))
         load, groups[item] = lightest[0]
-        heapq.heapreplace(lightest, (load + float(item_loads[item]), lightest[0][1]))
+        heapq.heapreplace(lightest, (load + float(loads[item]), lightest[0][1]))
     return groups
 
 
@@ -63,42 +86,31 @@ class Shards:
     n_items: int
     search: Search
 
-    def run(self, blocks: "DataFrame") -> Itemsets:
-        shards = on_executors(blocks, self.project, SCHEMA)
+    def run(self, blocks: Blocks) -> Itemsets:
+        shards = blocks.through(self.project, BLOCK_ENTRIES, _receipt, SCHEMA)
         shards = shards.repartition(self.n_groups, "part")
         found = on_executors(shards, self.mine, SCHEMA).repartition(1)
         found = on_executors(found, partial(_within, self.search.limit), SCHEMA)
-        results = list(unpack(fetch("Growing FP-trees in Spark", found).to_batches()))
-        parts = {part for part, _ in results}
-        if _TOO_MANY in parts:
+        results = _by_part(fetch("Growing FP-trees in Spark", found).to_batches())
+        if _TOO_MANY in results:
             raise TooMany
-        if _TOO_LARGE in parts:
-            raise LimitError(
-                f"One FP-growth task would hold over {MAX_ENTRIES:,} entries: use %apriori, "
-                "which reads a partition at a time."
-            )
-        return joined([block for _, block in sorted(results, key=lambda result: result[0])])
+        blocks.store.check(int(joined(results.pop(RECEIPT, [])).counts.sum()))
+        rows = joined([block for part in sorted(results) for block in results[part]])
+        return Itemsets(rows.offsets, rows.codes, rows.counts)
 
-    def project(self, batches: Batches) -> Batches:
+    def project(self, blocks: Iterator[Block]) -> Batches:
         """What a partition's baskets send to each group, with equal prefixes merged."""
-        for block in full_blocks(batches):
-            database = build_database(
-                block.offsets, block.codes, block.counts, self.order, self.n_items
-            )
-            for prefixes in self._prefixes(_rows(database)):
+        for block in blocks:
+            for prefixes in self._prefixes(_rows(database_of(block, self.order, self.n_items))):
                 rows = _rows(self._database(prefixes))
                 parts = self.parts[rows.codes[rows.offsets[1:] - 1]]
                 for start, stop in runs(parts):
-                    yield pack(rows.take(np.arange(start, stop)), int(parts[start]))
+                    yield pack(cut(rows, start, stop), int(parts[start]))
 
     def mine(self, batches: Batches) -> Batches:
-        shards = defaultdict(list)
-        for part, block in unpack(batches):
-            shards[part].append(block)
+        shards = _by_part(batches)
+        yield from (pack(receipt, RECEIPT) for receipt in shards.pop(RECEIPT, []))
         for part in list(shards):
-            if sum(len(block.codes) for block in shards[part]) > MAX_ENTRIES:
-                yield pack(joined([]), _TOO_LARGE)
-                return
             database = self._database(joined(shards.pop(part)))
             roots = np.flatnonzero(self.parts == part).astype(np.uint32)
             try:
@@ -108,7 +120,7 @@ class Shards:
                 return
             yield from (pack(piece, part) for piece in pieces(found))
 
-    def _prefixes(self, ranked: Itemsets) -> Iterator[Itemsets]:
+    def _prefixes(self, ranked: Block) -> Iterator[Block]:
         """Each row up to the last item of each group in it, one group after another."""
         starts, ranks = ranked.offsets, ranked.codes
         rows = np.repeat(np.arange(len(ranked)), ranked.lengths)
@@ -123,24 +135,34 @@ class Shards:
             some = slice(start, stop)
             sources = np.repeat(ends[some] - np.cumsum(lengths[some]), lengths[some])
             sources += np.arange(len(sources))
-            yield Itemsets.from_lengths(lengths[some], ranks[sources], ranked.counts[rows[some]])
+            yield Block.from_lengths(lengths[some], ranks[sources], ranked.counts[rows[some]])
 
-    def _database(self, ranked: Itemsets) -> Database:
-        ranks = np.arange(len(self.order), dtype=np.uint32)
-        return build_database(ranked.offsets, ranked.codes, ranked.counts, ranks, len(ranks))
+    def _database(self, ranked: Block) -> Database:
+        return database_of(ranked, np.arange(len(self.order), dtype=np.uint32), len(self.order))
 
 
-def _rows(database: Database) -> Itemsets:
+def _rows(database: Database) -> Block:
     """A database's rows, each in rank order, without the spare entries after them."""
     offsets = database.offsets.astype(np.int64)
-    return Itemsets(offsets, database.items[: offsets[-1]], database.weights)
+    return Block(offsets, database.items[: offsets[-1]], database.weights)
+
+
+def _by_part(batches: Batches) -> dict[int, list[Block]]:
+    parts = defaultdict(list)
+    for part, block in unpack(batches):
+        parts[part].append(block)
+    return parts
+
+
+def _receipt(seen: int) -> "pa.RecordBatch":
+    return pack(Block.from_lengths(np.zeros(1, int), np.empty(0), np.array([seen])), RECEIPT)
 
 
 def _within(limit: int, batches: Batches) -> Batches:
     """Pass on all shards' itemsets up to the limit, so that the driver never receives more."""
     for part, block in unpack(batches):
-        if (limit := limit - len(block)) < 0:
+        if part != RECEIPT and (limit := limit - len(block)) < 0:
             part, block = _TOO_MANY, joined([])
         yield pack(block, part)
-        if part < 0:
+        if part == _TOO_MANY:
             return

@@ -13,8 +13,9 @@ from ..reading.items import long_items
 from ..reading.lists import holds_brackets, holds_separators, note_unsplit
 from ..reading.request import Request
 from ..runtime.kernels import Array
-from .blocks import TASK_ENTRIES, Coder
+from .blocks import TASK_ENTRIES
 from .cluster import fetch, grouped
+from .coding import Coder
 from .lines import MAX_DISTINCT, Lines, bad_weight, local_column, title, too_varied
 
 if TYPE_CHECKING:
@@ -124,7 +125,7 @@ def survey(lines: Lines, slots: int, request: Request) -> Survey:
     if groups := [group for group in groups if len(group) > 1]:
         merged = merge_case(groups, kept)
     used = np.unique(merged[kept > 0])
-    final = np.where(kept > 0, np.searchsorted(used, merged), len(used))
+    final = np.where(kept > 0, np.searchsorted(used, merged), -1)
     coder = Coder(spellings, np.append(final, -1)[codes].astype(np.int32), len(used))
 
     blanks = spellings.filter(codes < 0).drop_null().to_pylist() if lines.is_long else []
@@ -136,13 +137,6 @@ def survey(lines: Lines, slots: int, request: Request) -> Survey:
     if groups:
         request.note(case_note(values, groups, merged=True))
     return result
-
-
-def changed() -> AssocError:
-    return AssocError(
-        "The Spark frame's rows have changed since they were counted: read it again. If its "
-        "source keeps changing or is random, fix it first with .localCheckpoint() or a saved table."
-    )
 
 
 def _distinct_values(lines: Lines) -> "pa.Table":

@@ -1,9 +1,10 @@
-"""Limits, cancelling, retries and missing packages, on a real cluster."""
+"""Limits, cancelling, retries and changing sources, on a real cluster."""
 
 import _thread
 import signal
 import threading
 import time
+from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -19,39 +20,19 @@ from assoc_magic.spark import matching, shards
 
 # Four separate baskets of four items: 60 itemsets, and far fewer in any one shard.
 BASKETS = [list(range(start, start + 4)) for start in range(0, 16, 4)] * 2
+TABLE = pa.table({"items": BASKETS})
 
 
-def frame_of(session):
-    return session.createDataFrame(pa.table({"items": BASKETS})).coalesce(2)
-
-
-def test_limits_hold_across_the_cluster(cluster, monkeypatch):
-    received = []
+def test_limits_and_retries(cluster, frame_of, monkeypatch, tmp_path):
+    frame, received, lost = frame_of(cluster, TABLE), [], tmp_path / "lost"
+    map_in_arrow = type(frame).mapInArrow
+    lost.mkdir()
 
     def spy(label, frame):
         table = spark_jobs.fetch(label, frame)
-        received.append(sum(map(len, table["counts"].to_pylist())) // 8)
+        rows = [row for row in table.to_pylist() if row["part"] >= 0]
+        received.append(sum(len(row["counts"]) for row in rows) // 8)
         return table
-
-    monkeypatch.setattr(shards, "fetch", spy)
-    with job():
-        baskets = am.read(frame_of(cluster))
-        result = am.fpgrowth(baskets, 2, max_itemsets=60)
-        assert result.n_itemsets == 60
-        for algorithm, limit in [("fpgrowth", 59), ("apriori", 39)]:
-            with pytest.raises(TooMany):
-                run_search(baskets, Search(algorithm, 2, limit=limit))
-        assert received[0] == 60 > received[1]
-        with pytest.raises(am.LimitError, match="--max-len 1 fits"):
-            am.fpgrowth(baskets, 2, max_itemsets=16)
-        monkeypatch.setattr(matching, "MAX_MATCHES", 1)
-        with pytest.raises(am.LimitError, match="name more items"):
-            result.matching([0])
-
-
-def test_every_task_may_fail_once(cluster, monkeypatch, tmp_path):
-    frame = frame_of(cluster)
-    map_in_arrow = type(frame).mapInArrow
 
     def flaky(self, function, schema):
         def task(batches):
@@ -60,21 +41,44 @@ def test_every_task_may_fail_once(cluster, monkeypatch, tmp_path):
             yield from function(batches)
             context = TaskContext.get()
             if context.partitionId() == 0 and context.attemptNumber() == 0:
-                (tmp_path / str(context.stageId())).touch()
+                (lost / str(context.stageId())).touch()
                 raise OSError("the output is written, and then the task is lost")
 
         return map_in_arrow(self, task, schema)
 
-    monkeypatch.setattr(type(frame), "mapInArrow", flaky)
+    monkeypatch.setattr(shards, "fetch", spy)
     with job():
         baskets = am.read(frame)
-        found = [am.fpgrowth(baskets, 2), am.apriori(baskets, 2, max_len=2)]
-    assert found[0].itemsets.equals(am.fpgrowth(BASKETS, 2).itemsets)
-    assert found[1].itemsets.equals(am.apriori(BASKETS, 2, max_len=2).itemsets)
-    assert len(list(tmp_path.iterdir())) >= 5
+        with monkeypatch.context() as patch:
+            patch.setattr(type(frame), "mapInArrow", flaky)
+            result = am.fpgrowth(baskets, 2, max_itemsets=60)
+        assert result.itemsets.equals(am.fpgrowth(BASKETS, 2).itemsets)
+        assert len(list(lost.iterdir())) == 3
+        for algorithm, limit in [("fpgrowth", 59), ("apriori", 39)]:
+            with pytest.raises(TooMany):
+                run_search(baskets, Search(algorithm, 2, limit=limit))
+        assert received[0] == 60 > received[1]
+        monkeypatch.setattr(matching, "MAX_MATCHES", 1)
+        with pytest.raises(am.LimitError, match="name more items"):
+            result.matching([0])
 
 
-def test_cancelling_stops_the_spark_job(spark, cluster, cached_count, tmp_path):
+def test_shards_are_split_to_fit_a_task(cluster, frame_of, monkeypatch):
+    groups, run = [], shards.Shards.run
+    monkeypatch.setattr(
+        shards.Shards, "run", lambda self, blocks: groups.append(self.n_groups) or run(self, blocks)
+    )
+    expected = am.fpgrowth(BASKETS, 2, max_len=3).itemsets
+    with job():
+        baskets = am.read(frame_of(cluster, TABLE))
+        for room in (15, 5):  # the last item of a basket needs 6
+            cramped = replace(baskets, blocks=replace(baskets.blocks, room=room))
+            assert am.fpgrowth(cramped, 2, max_len=3).itemsets.equals(expected)
+    assert len(groups) == 1
+    assert groups[0] > 4
+
+
+def test_cancelling_stops_the_spark_job(spark, frame_of, cluster, cached_count, tmp_path):
     stall, started = tmp_path / "stall", tmp_path / "started"
 
     def slow(batches):
@@ -89,60 +93,59 @@ def test_cancelling_stops_the_spark_job(spark, cluster, cached_count, tmp_path):
             time.sleep(0.05)
         act()
 
-    baskets = am.read(frame_of(spark).coalesce(1).mapInArrow(slow, "items array<long>"))
+    baskets = am.read(frame_of(spark, TABLE).mapInArrow(slow, "items array<long>"))
     stall.touch()
     moved_on = threading.Event()
-    for act, error in [(moved_on.set, Cancelled), (_thread.interrupt_main, KeyboardInterrupt)]:
-        moved_on.clear()
-        started.unlink(missing_ok=True)
-        threading.Thread(target=once_started, args=[act]).start()
-        # Spark's own handler of Ctrl-C would cancel every job, and so hide a fault here.
-        handler = signal.signal(signal.SIGINT, signal.default_int_handler)
-        try:
-            with pytest.raises(error), job(cancel=moved_on):
-                am.fpgrowth(baskets, 2)
-        finally:
-            signal.signal(signal.SIGINT, handler)
-        context = cluster.sparkContext
-        context._jsc.sc().listenerBus().waitUntilEmpty()
-        tracker = context.statusTracker()
-        assert started.exists()
-        assert not tracker.getActiveJobsIds()
-        assert not cached_count()
-        last = context._jsc.sc().statusStore().jobsList(None).head()
-        assert last.status().toString() == "FAILED"
+    act, error = moved_on.set, Cancelled
+    if spark is cluster:
+        act, error = _thread.interrupt_main, KeyboardInterrupt
+    threading.Thread(target=once_started, args=[act]).start()
+    # Spark's own handler of Ctrl-C would cancel every job, and so hide a fault here.
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with pytest.raises(error), job(cancel=moved_on):
+            am.fpgrowth(baskets, 2)
+    finally:
+        signal.signal(signal.SIGINT, handler)
+    context = cluster.sparkContext
+    context._jsc.sc().listenerBus().waitUntilEmpty()
+    assert started.exists()
+    assert not context.statusTracker().getActiveJobsIds()
+    assert not cached_count()
+    assert context._jsc.sc().statusStore().jobsList(None).head().status().toString() == "FAILED"
 
 
-def test_a_call_reads_the_source_once_and_notices_a_change(spark, cached_count, tmp_path):
+@pytest.mark.parametrize(
+    ("spark", "cache"), [("cluster", True), ("connect", False)], indirect=["spark"]
+)
+def test_a_source_that_changes_is_noticed(spark, cache, cached_count, monkeypatch, tmp_path):
     def from_file(batches):
         list(batches)
         with (tmp_path / "reads").open("a") as reads:
             reads.write("x")
-        yield from pq.read_table(tmp_path / "baskets").to_batches()
+        yield from pq.ParquetFile(tmp_path / "baskets").iter_batches()
 
-    pq.write_table(pa.table({"items": BASKETS}), tmp_path / "baskets")
-    baskets = am.read(spark.range(0, 1, 1, 1).mapInArrow(from_file, "items array<long>"))
+    def refuse(*_):
+        from pyspark.errors import AnalysisException
+
+        raise AnalysisException("[NOT_SUPPORTED_WITH_SERVERLESS] PERSIST TABLE is not supported")
+
+    frame = spark.range(0, 1, 1, 1).mapInArrow(from_file, "items array<long>")
+    for method in [] if cache else ["persist", "cache", "unpersist"]:
+        monkeypatch.setattr(type(frame), method, refuse)
+    pq.write_table(TABLE, tmp_path / "baskets")
+    baskets = am.read(frame)
     (tmp_path / "reads").unlink()
-    assert am.apriori(baskets, 2, max_len=2).n_itemsets == 40
-    assert (tmp_path / "reads").read_text() == "x"
-    pq.write_table(pa.table({"items": BASKETS[1:]}), tmp_path / "baskets")
+    assert am.apriori(baskets, 2, max_len=3).n_itemsets == 56
+    assert (tmp_path / "reads").read_text() == ("x" if cache else "xx")
+    pq.write_table(TABLE[1:], tmp_path / "baskets")
     with pytest.raises(am.AssocError, match="changed since"):
-        am.fpgrowth(baskets, 2)
+        (am.fpgrowth if cache else am.apriori)(baskets, 2)
     assert not cached_count()
 
 
-def test_executors_without_the_package(cluster, cached_count, monkeypatch, tmp_path):
-    (tmp_path / "assoc_magic.py").write_text(
-        "raise ModuleNotFoundError(\"No module named 'assoc_magic'\")"
-    )
-    monkeypatch.setitem(cluster.sparkContext.environment, "PYTHONPATH", str(tmp_path))
-    with pytest.raises(am.AssocError, match="pip install assoc-magic"):
-        am.read(frame_of(cluster).coalesce(1))
-    assert not cached_count()
-
-
-def test_each_shard_has_a_task_of_its_own(cluster):
+def test_each_shard_has_a_task_of_its_own(cluster, frame_of):
     assert spark_jobs.parallelism(cluster) == cluster.sparkContext.defaultParallelism
-    keys = pa.table({"part": spark_jobs.partition_keys(cluster, 7)})
-    placed = cluster.createDataFrame(keys).repartition(7, "part").selectExpr("spark_partition_id()")
+    keys = frame_of(cluster, pa.table({"part": spark_jobs.partition_keys(cluster, 7)}))
+    placed = keys.repartition(7, "part").selectExpr("spark_partition_id()")
     assert sorted(row[0] for row in placed.collect()) == list(range(7))

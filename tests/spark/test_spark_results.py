@@ -45,9 +45,9 @@ def assert_same_result(found, expected):
     assert_frame_equal(found.rules, expected.rules)
 
 
-def test_an_array_column_with_skewed_partitions(spark, cached_count):
+def test_an_array_column_with_skewed_partitions(spark, frame_of, cached_count):
     table = shop(1)
-    parts = [spark.createDataFrame(part).coalesce(1) for part in (table[:3], table[3:])]
+    parts = [frame_of(spark, part).coalesce(1) for part in (table[:3], table[3:])]
     baskets = am.read(parts[0].union(parts[0].where("rand(1) > 1")).union(parts[1]))
     assert_same_baskets(baskets, am.read(table))
     # A count that itemsets meet exactly.
@@ -64,27 +64,27 @@ def test_an_array_column_with_skewed_partitions(spark, cached_count):
             needs_baskets()
 
 
-def test_long_form(spark, cached_count):
+def test_long_form(spark, frame_of, cached_count):
     table, other = order_lines(shop(2)), order_lines(shop(3, 30))
-    baskets = am.read(spark.createDataFrame(table), **LONG)
+    baskets = am.read(frame_of(spark, table), **LONG)
     expected = am.fpgrowth(am.read(table, **LONG), "2%")
     assert_same_baskets(baskets, expected.baskets)
     found = am.fpgrowth(baskets, "2%")
     assert_same_result(found, expected)
     assert_frame_equal(found.matching(["item 2", "bag"]), expected.matching(["item 2", "bag"]))
-    assert_frame_equal(found.evaluate(spark.createDataFrame(other)), expected.evaluate(other))
+    assert_frame_equal(found.evaluate(frame_of(spark, other)), expected.evaluate(other))
     assert cached_count() == 0
 
 
-def test_mining_options_and_a_chosen_support(cluster):
+def test_mining_options_and_a_chosen_support(cluster, frame_of):
     table = shop(4)
     options = {"auto_itemsets": 30, "max_len": 3, "exclude": "item 2", "target": "closed"}
-    found = am.fpgrowth(cluster.createDataFrame(table), **options)
+    found = am.fpgrowth(frame_of(cluster, table), **options)
     assert_same_result(found, am.fpgrowth(table, **options))
     assert found.refine(min_support=1.0).n_itemsets == 0
 
 
-def test_untidy_lines_with_every_reading_option(spark):
+def test_untidy_lines_with_every_reading_option(spark, frame_of):
     rows = [
         ("caf\u00e9", 1.0, "Tea", "2", 3),
         ("cafe\u0301 ", 1.0, "cre\u0300me", "1,200", 3),
@@ -105,7 +105,7 @@ def test_untidy_lines_with_every_reading_option(spark):
     names = ["Shop", "day.no", "Item `name`", "qty", "times"]
     table = pa.table(dict(zip(names, zip(*rows, strict=True), strict=True)))
     options = {"basket": ["shop", "day.no"], "item": names[2], "quantity": "qty", "weight": "times"}
-    frame = spark.createDataFrame(table.rename_columns(list("abcde"))).toDF(*names)
+    frame = frame_of(spark, table.rename_columns(list("abcde"))).toDF(*names)
     found, expected = (
         am.fpgrowth(am.read(data, ignore_case=True, **options), 1) for data in (frame, table)
     )
@@ -123,9 +123,9 @@ def test_untidy_lines_with_every_reading_option(spark):
     ],
     ids=["floats", "arrays by key", "named columns"],
 )
-def test_other_tables(cluster, columns, options):
+def test_other_tables(cluster, frame_of, columns, options):
     table = pa.table(columns)
-    found = am.read(cluster.createDataFrame(table), **options)
+    found = am.read(frame_of(cluster, table), **options)
     assert_same_baskets(found, am.read(table, **options))
 
 
@@ -159,8 +159,8 @@ def test_what_is_not_a_finite_frame(cluster):
         am.read(cluster.sparkContext.emptyRDD())
 
 
-def test_a_magic_line(cluster, shell):
+def test_a_magic_line(cluster, frame_of, shell):
     table = order_lines(shop(5, 60))
-    shell.user_ns["sdf"] = cluster.createDataFrame(table)
+    shell.user_ns["sdf"] = frame_of(cluster, table)
     found = shell.run_line_magic("fpgrowth", "sdf --basket order_id --item product -s 10%")
     assert_same_result(found, am.fpgrowth(am.read(table, **LONG), "10%"))

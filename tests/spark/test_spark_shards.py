@@ -11,18 +11,18 @@ import assoc_magic as am
 from assoc_magic.data.itemsets import Itemsets
 from assoc_magic.mining.engine import run_search
 from assoc_magic.mining.search import Search
-from assoc_magic.spark.blocks import joined, pack, pieces, unpack
-from assoc_magic.spark.shards import Shards, deal, loads
+from assoc_magic.spark.blocks import joined, pieces, size, unpack
+from assoc_magic.spark.shards import Shards, deal, likely_loads, loads_in
 
 
 def sharded(baskets, search, n_groups, block_entries):
     order = search.item_order(baskets)
-    parts = deal(loads(baskets.item_counts[order] / len(baskets)), n_groups)
+    parts = deal(likely_loads(baskets.item_counts[order] / len(baskets)), n_groups)
     shards = Shards(order, parts, n_groups, len(baskets.labels), search)
     blocks = pieces(
         Itemsets(baskets.rows.offsets, baskets.rows.codes, baskets.weights), block_entries
     )
-    return shards, [batch for block in blocks for batch in shards.project([pack(block)])]
+    return shards, [batch for block in blocks for batch in shards.project([block])]
 
 
 def listed(itemsets):
@@ -53,6 +53,21 @@ def test_a_popular_item_does_not_pull_the_data_into_one_shard():
         sizes[part] += len(block.codes)
     assert sizes.max() < len(baskets.rows.codes) / 4
     assert sizes.max() < 2 * sizes.mean()
+
+
+@given(st.lists(st.lists(st.integers(0, 8), max_size=7), max_size=25), st.integers(0, 40))
+def test_no_group_receives_more_than_its_room(lists, spare):
+    baskets = am.read([*lists, [0, 1]], layout="baskets")
+    search, n_items = Search("fpgrowth", 1), len(baskets.labels)
+    order = search.item_order(baskets)
+    blocks = list(pieces(Itemsets(baskets.rows.offsets, baskets.rows.codes, baskets.weights), 20))
+    loads = sum(loads_in(order, n_items, block) for block in blocks)
+    room = loads.max() + spare
+    parts = deal(loads, 1, room)
+    received = np.zeros(n_items)
+    for part, block in unpack(Shards(order, parts, n_items, n_items, search).project(blocks)):
+        received[part] += size(block)
+    assert 0 < received.max() <= room
 
 
 def test_only_a_spark_frame_imports_pyspark():
