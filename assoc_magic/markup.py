@@ -30,6 +30,12 @@ STYLE = """
  border-bottom:1px solid var(--am-line);overflow-wrap:anywhere;max-width:none}
 .am.am th{font-weight:600;white-space:nowrap}
 .am.am .am-number{text-align:right;white-space:nowrap}
+.am .am-scroll{overflow-x:auto}
+.am.am .am-scroll td{overflow-wrap:break-word;max-width:30em}
+.am.am .am-wide table{width:max-content}
+.am.am ol{margin:.2em 0;padding-left:2em;list-style:decimal}
+.am.am li{margin:.15em 0;white-space:pre-wrap;overflow-wrap:anywhere}
+.am.am summary{cursor:pointer}
 """.replace("\n", "")
 
 
@@ -118,3 +124,12 @@ def number(value: float) -> str:
     if math.isinf(value):
         return "∞" if value > 0 else "-∞"
     return f"{value:,.0f}" if abs(value) >= 999.5 else f"{value:.3g}"
+
+
+def money(amount: float) -> str:
+    """An amount, to the cent if it is small.
+
+    >>> money(65012.4), money(12.5)
+    ('65,012', '12.50')
+    """
+    return f"{amount:,.{0 if abs(amount) >= 1000 else 2}f}" if math.isfinite(amount) else "–"

@@ -4,38 +4,56 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from ..errors import LimitError, counted
 from ..options import Affects
 from ..options.exact import percent
 from ..options.line import flags
 from ..rules.selection import commonest_right_item
+from .hints import share_hint
 from .run import Analysis
+from .support import noise_floor
 
 # Looser settings are tried under these limits, so that advice stays quick.
 _TRIAL_LIMIT = 200_000
+_SMALL_DATA = 30_000  # entries
+_MANY_RULES = 20_000
 
 
 def advice(analysis: Analysis) -> list[str]:
-    """Sentences for the reader of a result."""
+    """Sentences for the reader of a result. No stop follows a flag, so that it can be copied."""
     try:
         rules = analysis.rules
     except LimitError as error:
         return [f"The rules are not shown. {error}"]
+    if analysis.is_filtered:
+        return [] if len(rules) else ["The filter kept no rule."]
+    hint = share_hint(analysis.options, analysis.n_baskets)
     if not len(rules):
-        meant_share = (
-            analysis.n_baskets < analysis.min_count <= 100 and analysis.options.min_support
-        )
-        hint = f" For a share, write -s {analysis.min_count}%." if meant_share else ""
-        return [_way_to_rules(analysis) + hint]
+        return [_way_to_rules(analysis) + hint * (analysis.min_count > analysis.n_baskets)]
+    is_noisy = analysis.min_count < noise_floor(analysis.n_baskets) or len(rules) > _MANY_RULES
+    return list(filter(None, [hint.lstrip() * is_noisy, _way_past_best_seller(analysis)]))
+
+
+def _way_past_best_seller(analysis: Analysis) -> str | None:
+    rules, options = analysis.rules, analysis.options
     item, n_sides = commonest_right_item(rules)
-    if len(rules) <= 10 or 2 * n_sides <= len(rules) or analysis.options.rhs:
-        return []
+    if len(rules) <= 10 or 2 * n_sides <= len(rules) or options.rhs:
+        return None
     name = analysis.labels.names[item]
     share = percent(analysis.baskets.item_counts[item] / analysis.n_baskets)
-    return [
-        f"{name} is on the right of {n_sides:,} of the {len(rules):,} rules, and in {share} of all "
-        f"baskets. To see past it, add {flags({'exclude': name})}."
-    ]
+    remark = (
+        f"{name} is on the right of {n_sides:,} of the {len(rules):,} rules, "
+        f"and in {share} of all baskets."
+    )
+    holds_it = rules.itemsets.members(np.arange(len(analysis.labels)) == item) > 0
+    if not holds_it[rules.whole].all():
+        return f"{remark} Add {flags({'exclude': name})} to see past it."
+    without = {"exclude": (*options.exclude, name)}
+    ladder = (without | {"min_confidence": step} for step in _lower_confidences(analysis))
+    way = _first_fruitful(analysis, ladder)
+    return f"{remark} To see past it, {way}." if way else remark
 
 
 def _way_to_rules(analysis: Analysis) -> str:
@@ -48,10 +66,10 @@ def _way_to_rules(analysis: Analysis) -> str:
     if ways:
         return f"No rule meets these settings. {', and '.join(ways)}."
     if filters := flags(analysis.options.changed(Affects.RULES | Affects.SEARCH | Affects.ITEMS)):
-        return f"No rule meets these settings, nor any lower thresholds tried. Loosen {filters}."
+        return f"No rule meets these settings, even at lower thresholds, so {filters} is too tight."
     if len(analysis.baskets.size_counts) <= 2:
         return "No basket holds two items, so there are no rules. Check how the data was read."
-    return "No rule meets these settings. Try a lower support, with --max-len 2."
+    return "No rule meets these settings. Try --max-len 2 with a lower support."
 
 
 def _lower_confidences(analysis: Analysis) -> list[Fraction]:
@@ -69,7 +87,7 @@ def _lower_supports(analysis: Analysis) -> Iterator[int]:
 def _first_fruitful(analysis: Analysis, ladder: Iterable[dict[str, Any]]) -> str | None:
     """The first change that gives rules: with a cap on length, once it would give too many."""
     options = analysis.options
-    room = _TRIAL_LIMIT if analysis.baskets.is_large else _TRIAL_LIMIT // 20
+    room = _TRIAL_LIMIT // (1 if analysis.baskets.item_counts.sum() > _SMALL_DATA else 20)
     trial: dict[str, Any] = {
         "min_support": analysis.min_count,
         "target": "frequent",
@@ -78,10 +96,13 @@ def _first_fruitful(analysis: Analysis, ladder: Iterable[dict[str, Any]]) -> str
     }
     shortest = {"max_len": max(options.min_len, 2)}
     caps: list[dict[str, Any]] = [{}, shortest] if options.max_len != 1 else [{}]
+    latest = analysis  # each try reuses the counts of the last
     for change in ladder:
         while caps:
             try:
-                n_rules = len(analysis.refined(**trial | change | caps[0]).rules)
+                tried = options.updated(trial | change | caps[0])
+                latest = Analysis(analysis.source, analysis.algorithm, tried, latest)
+                n_rules = len(latest.rules)
                 break
             except LimitError:
                 caps.pop(0)

@@ -1,18 +1,11 @@
 """The few rules worth a first screen."""
 
-from dataclasses import replace
-from fractions import Fraction
-
 import numpy as np
 
-from ..data.itemsets import MAX_ITEMSETS, Itemsets
 from ..data.labels import Labels
 from ..runtime.kernels import Array
-from .constraints import Constraints
-from .generation import generate
 from .measures import MEASURES
 from .ruleset import Rules
-from .significance import significant
 
 _POOL = 400  # rules considered from each source, at least
 _NEARLY = 0.7  # a plainer rule with this share of the lift says as much
@@ -65,20 +58,6 @@ def _pool(rules: Rules, labels: Labels, sort: str, size: int) -> Array:
     others = [values >= best_for[rules.right], (rules.itemsets.lengths == 2)[rules.whole]]
     tops = [rows[rules.take(rows).top(labels, sort, size)] for rows in map(np.flatnonzero, others)]
     return np.unique(np.concatenate([best, *tops]))
-
-
-def near_misses(frequent: Itemsets, n_baskets: int, constraints: Constraints) -> Rules:
-    """Significant pairs that are confident enough in neither direction, each in its better one."""
-    options = constraints.options
-    level = options.significant or Fraction(1, 20)
-    anything = {"min_confidence": 0, "max_rules": MAX_ITEMSETS, "significant": None}
-    open_to_all = replace(constraints, options=options.updated(anything))
-    pairs = generate(frequent.where(frequent.lengths <= 2), n_baskets, open_to_all)
-    rarer_left = np.full(len(pairs.itemsets), np.inf)
-    np.minimum.at(rarer_left, pairs.whole, pairs.counts.a)
-    pairs = pairs.take(pairs.counts.a == rarer_left[pairs.whole])
-    pairs = pairs.take(~pairs.confident(options.confidence))
-    return pairs.take(significant(pairs, constraints.n_items, level))
 
 
 def commonest_right_item(rules: Rules) -> tuple[int, int]:

@@ -1,84 +1,128 @@
-"""The report that a ``Result`` displays: what was read, the rules to look at first, and plots."""
+"""The report that a ``Result`` displays: what was read, the findings, the tables and the plots."""
 
 from contextlib import suppress
 from dataclasses import dataclass
 
 from ..analysis.advice import advice
+from ..analysis.findings import has_findings, is_exercise
+from ..analysis.pairs import IN_SPARK
 from ..analysis.run import Analysis
 from ..errors import LimitError, counted
-from ..markup import Html, can_display, html_table, page, printable, tag, text_table
+from ..markup import Html, can_display, page, printable, tag
 from ..mining.ordering import top_itemsets
 from ..options import ALGORITHMS, Affects
-from ..options.exact import percent
 from ..options.line import flags
-from ..rules.ruleset import Rules
-from ..rules.selection import near_misses, varied
+from ..rules.selection import varied
 from ..runtime.jobs import job
-from .tables import HEADLINE_MEASURES, WEAK_LEGEND, Table, itemset_rows, rule_rows
+from .findings import findings_section
+from .sections import Section
+from .tables import WEAK_LEGEND, itemset_rows, rule_rows, shown_measures
 
 _ROWS = 10
-_SHOWN_WHOLE = 30  # a hand calculation fits
+_ROWS_BELOW_FINDINGS = 5
+_SHOWN_WHOLE = 30
+_EXERCISE_SHOWN_WHOLE = 100
+_FIRST_BASKETS = "First baskets as read"
 
 _SAID_ELSEWHERE = Affects.THRESHOLDS | Affects.DISPLAY | Affects.SPEED
 
 
+class Aside(str):
+    """A note that the report folds away."""
+
+
 @dataclass
-class Section:
-    heading: str
-    remark: str
-    table: Table
-    n_text: int
-    legend: str = ""
+class Preface:
+    """What shows whether the data was read right. An ``Aside`` is folded away."""
+
+    first_baskets: list[str]
+    notes: list[str]
+
+    def html(self) -> Html:
+        parts = []
+        if self.first_baskets:
+            baskets = (tag("code", line) for line in self.first_baskets)
+            label = tag("span", f"{_FIRST_BASKETS}:", classes="am-muted")
+            parts.append(tag("p", label, *(part for code in baskets for part in (" ", code))))
+        parts += [tag("p", note, classes="am-note") for note in self._main]
+        if asides := self._asides:
+            summary = tag("summary", counted(len(asides), "minor note"), classes="am-muted")
+            parts.append(tag("details", summary, *(tag("p", note) for note in asides)))
+        return tag("div", *parts)
+
+    def lines(self) -> list[str]:
+        first = [f"{_FIRST_BASKETS}: {' | '.join(self.first_baskets)}"] * bool(self.first_baskets)
+        return [*first, *(f"Note: {note}" for note in self._main)]
+
+    def footnotes(self) -> list[str]:
+        """Text cannot fold, so there the minor notes come last."""
+        return [f"Note: {note}" for note in self._asides]
+
+    @property
+    def _main(self) -> list[str]:
+        return [note for note in self.notes if not isinstance(note, Aside)]
+
+    @property
+    def _asides(self) -> list[str]:
+        return [note for note in self.notes if isinstance(note, Aside)]
 
 
 @dataclass
 class Report:
     title: str
     summary: str
-    notes: list[str]
-    sections: list[Section]
+    preface: Preface
+    leading: list[Section]  # the findings and the comparisons
+    tables: list[Section]
 
     def html(self, *pictures: Html) -> Html:
-        parts = [
+        return page(
             tag("p", self.title, classes="am-title"),
             tag("p", self.summary, classes="am-muted"),
-            *(tag("p", note, classes="am-note") for note in self.notes),
-        ]
-        for section in self.sections:
-            remark = tag("span", f" · {section.remark}", classes="am-muted")
-            parts += [
-                tag("p", section.heading, remark, classes="am-heading"),
-                html_table(*section.table, section.n_text),
-                *([tag("p", section.legend, classes="am-muted")] if section.legend else []),
-            ]
-        return page(*parts, *pictures)
+            self.preface.html(),
+            *(section.html() for section in self.leading + self.tables),
+            *pictures,
+        )
 
     def text(self) -> str:
-        lines = [self.title, self.summary, *(f"Note: {printable(note)}" for note in self.notes)]
-        for section in self.sections:
-            lines += ["", f"{section.heading}: {section.remark}"]
-            lines += filter(None, [text_table(*section.table, section.n_text), section.legend])
-        return "\n".join(lines)
+        blocks = [
+            "\n".join(map(printable, [self.title, self.summary, *self.preface.lines()])),
+            *(section.text() for section in self.leading + self.tables),
+            "\n".join(map(printable, self.preface.footnotes())),
+        ]
+        return "\n\n".join(filter(None, blocks))
 
 
 @job()
-def build_report(analysis: Analysis, show: int | None) -> Report:
-    kind = (
-        "" if analysis.options.target == "frequent" else analysis.options.target.rstrip("s") + " "
-    )
-    found = counted(len(analysis.itemsets), kind + "itemset")
-    sections = []
+def build_report(analysis: Analysis, show: int | None = None) -> Report:
+    findings = findings_section(analysis, show)
+    is_led = bool(findings and findings.lines)
+    tables = []
+    comparisons: list[Section] = []
     with suppress(LimitError):
-        found = f"{counted(len(analysis.rules), 'rule')} and {found}"
-        sections += [_rules_section(analysis, show), _near_miss_section(analysis, show)]
-    sections.append(_itemsets_section(analysis, show))
-    others = analysis.options.changed(~_SAID_ELSEWHERE)
+        tables.append(_rules_section(analysis, show, is_led))
+    tables.append(_itemsets_section(analysis, show, is_led))
+    preface = _preface(analysis)
+    preface.notes += advice(analysis)
+    if not has_findings(analysis) and not is_exercise(analysis):
+        preface.notes.append(IN_SPARK)
     return Report(
-        title=f"{ALGORITHMS[analysis.algorithm]}: {found}",
-        summary="; ".join(filter(None, [analysis.describe(), flags(others)])),
-        notes=[*analysis.baskets.notes, *advice(analysis)],
-        sections=[section for section in sections if section.table[1]],
+        title=_title(analysis),
+        summary=_summary(analysis),
+        preface=preface,
+        leading=[*filter(None, [findings]), *comparisons],
+        tables=[section for section in tables if section.table and section.table[1]],
     )
+
+
+def about(analysis: Analysis) -> list[str]:
+    """What a file that is handed over should say of its source and its settings."""
+    return [_summary(analysis), _title(analysis), *_preface(analysis).notes]
+
+
+def notes_html(analysis: Analysis) -> Html:
+    """The first baskets and the notes on reading them."""
+    return _preface(analysis).html()
 
 
 def report_text(analysis: Analysis, show: int | None = None) -> str:
@@ -86,12 +130,13 @@ def report_text(analysis: Analysis, show: int | None = None) -> str:
 
 
 def report_html(analysis: Analysis, show: int | None = None, plots: bool = False) -> Html:
-    if not plots:
-        return build_report(analysis, show).html()
+    return build_report(analysis, show).html(*([histograms_html(analysis)] if plots else []))
+
+
+def histograms_html(analysis: Analysis) -> Html:
     from .plots import distributions
 
-    picture = distributions(analysis).html("Histograms of support and confidence")
-    return build_report(analysis, show).html(picture)
+    return distributions(analysis).html("Histograms of support and confidence")
 
 
 def display_report(analysis: Analysis, show: int | None, plots: bool) -> None:
@@ -106,44 +151,56 @@ def display_report(analysis: Analysis, show: int | None, plots: bool) -> None:
         distributions(analysis).display()
 
 
-def _n_rows(show: int | None, total: int) -> int:
+def _title(analysis: Analysis) -> str:
+    target = analysis.options.target
+    kind = "" if target == "frequent" else target.rstrip("s") + " "
+    found = counted(len(analysis.itemsets), kind + "itemset")
+    with suppress(LimitError):
+        kept = " kept by a filter" * analysis.is_filtered
+        found = f"{counted(len(analysis.rules), 'rule')}{kept} and {found}"
+    return f"{ALGORITHMS[analysis.algorithm]}: {found}"
+
+
+def _summary(analysis: Analysis) -> str:
+    others = analysis.options.changed(~_SAID_ELSEWHERE)
+    return "; ".join(filter(None, [analysis.describe(), flags(others)]))
+
+
+def _preface(analysis: Analysis) -> Preface:
+    """A note that ends by offering an ``--exclude`` goes once that item is excluded."""
+    items = analysis.labels.items
+    taken = tuple(flags({"exclude": [items[code]]}) for code in analysis.constraints.excluded)
+    notes = [note for note in analysis.baskets.notes if not note.endswith(taken)]
+    return Preface([], notes)
+
+
+def _n_rows(analysis: Analysis, show: int | None, total: int, is_led: bool) -> int:
     if show is not None:
         return min(show, total)
-    return total if total <= _SHOWN_WHOLE else _ROWS
+    if is_led:
+        return min(total, _ROWS_BELOW_FINDINGS)
+    whole = _EXERCISE_SHOWN_WHOLE if is_exercise(analysis) else _SHOWN_WHOLE
+    return total if total <= whole else _ROWS
 
 
-def _rule_section(analysis: Analysis, heading: str, remark: str, rules: Rules) -> Section:
-    asked = analysis.measures[8:] if len(analysis.measures) <= 14 else []
-    measures = list(dict.fromkeys([*HEADLINE_MEASURES, *asked, analysis.sort]))
-    legend = WEAK_LEGEND if rules.weak().any() else ""
-    return Section(heading, remark, rule_rows(rules, analysis.labels, measures), 2, legend)
+def _rules_section(analysis: Analysis, show: int | None, is_led: bool) -> Section:
+    """The best rules. With no findings above them, they should not all say the same."""
+    rules, labels, sort = analysis.rules, analysis.labels, analysis.sort
+    size = _n_rows(analysis, show, len(rules), is_led)
+    if is_led or is_exercise(analysis):
+        shown, which = rules.take(rules.top(labels, sort, size)), f"the first {size:,}"
+    else:
+        shown, which = varied(rules, labels, sort, size), f"a varied {size:,}"
+    remark = f"all, by {sort}"
+    if size < len(rules):
+        remark = f"{which} by {sort}; .rules has all {len(rules):,}"
+    table = rule_rows(shown, labels, shown_measures(analysis))
+    return Section("Rules", remark, table, 2, WEAK_LEGEND if shown.weak().any() else "")
 
 
-def _rules_section(analysis: Analysis, show: int | None) -> Section:
-    total = len(analysis.rules)
-    shown = varied(analysis.rules, analysis.labels, analysis.sort, _n_rows(show, total))
-    remark = f"all, by {analysis.sort}"
-    if len(shown) < total:
-        remark = (
-            f"a varied selection of {len(shown):,} by {analysis.sort}, passing over mirrors and "
-            f"variants; .rules has all {total:,}"
-        )
-    return _rule_section(analysis, "Rules", remark, shown)
-
-
-def _near_miss_section(analysis: Analysis, show: int | None) -> Section:
-    pairs = near_misses(analysis.frequent, analysis.n_baskets, analysis.constraints)
-    size = _ROWS if show is None else show
-    threshold = percent(analysis.options.confidence)
-    remark = f"significant, but below {threshold} confidence; highest lift first"
-    return _rule_section(
-        analysis, "Strong pairs", remark, varied(pairs, analysis.labels, "lift", size)
-    )
-
-
-def _itemsets_section(analysis: Analysis, show: int | None) -> Section:
+def _itemsets_section(analysis: Analysis, show: int | None, is_led: bool) -> Section:
     itemsets = analysis.itemsets
-    size = _n_rows(show, len(itemsets))
+    size = _n_rows(analysis, show, len(itemsets), is_led)
     remark, among = "all, by count", None
     if size < len(itemsets):
         longer = (itemsets.lengths > 1).nonzero()[0]

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
+from ..analysis.run import Analysis
 from ..data.itemsets import Itemsets
 from ..data.labels import Labels
-from ..markup import number
+from ..markup import money, number
 from ..options.exact import percent
-from ..rules.measures import MEASURES
+from ..rules.measures import MEASURES, measure_name
 from ..rules.ruleset import Rules
 
 Table = tuple[list[str], list[list[str]]]
@@ -14,7 +15,7 @@ Table = tuple[list[str], list[list[str]]]
 HEADLINE_MEASURES = ("count", "support", "confidence", "lift")
 WEAK_MARK = "▽"
 WEAK_LEGEND = f"{WEAK_MARK} lift of 1 or less: the left side does not make the right more likely."
-_SHARES = ("antecedent support", "consequent support", "support", "confidence")
+SHARES = ("antecedent support", "consequent support", "support", "confidence")
 
 
 def listed_name(name: str) -> str:
@@ -32,9 +33,24 @@ def item_list(labels: Labels, codes: Iterable[int]) -> str:
 
 
 def measure_text(name: str, value: float) -> str:
-    if name in _SHARES:
+    if name in SHARES:
         return percent(value)
+    if name not in MEASURES:
+        return number(value)
+    if MEASURES[name].money:
+        return money(value)
     return f"{int(value):,}" if MEASURES[name].whole else number(value)
+
+
+def shown_measures(analysis: Analysis) -> list[str]:
+    """A rule table's columns: the headline measures, money and customers, then those asked for."""
+    asked = [
+        measure
+        for name in analysis.options.measures
+        for measure in (analysis.measures if name == "all" else [measure_name(name, "--measures")])
+    ]
+    unasked = [name for name in ("value", "customers") if name in analysis.measures]
+    return list(dict.fromkeys([*HEADLINE_MEASURES, *unasked, analysis.sort, *asked]))
 
 
 def rule_rows(rules: Rules, labels: Labels, measures: Sequence[str] = HEADLINE_MEASURES) -> Table:

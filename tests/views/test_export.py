@@ -1,5 +1,6 @@
 import csv
 import json
+import zipfile
 from xml.etree import ElementTree
 
 import openpyxl
@@ -80,9 +81,12 @@ def test_excel_keeps_odd_names(name, tmp_path):
     assert unescape(cell) == "{" + name + "}"
 
 
-@pytest.mark.parametrize(("limit", "size"), [("_EXCEL_LETTERS", 20), ("_EXCEL_BYTES", 10_000)])
-def test_what_excel_cannot_hold_is_refused(limit, size, result, tmp_path, monkeypatch):
-    monkeypatch.setattr(spreadsheets, limit, size)
+@pytest.mark.parametrize(
+    ("module", "limit", "size"),
+    [(spreadsheets, "_EXCEL_LETTERS", 20), (zipfile, "ZIP64_LIMIT", 9999)],
+)
+def test_what_excel_cannot_hold_is_refused(module, limit, size, result, tmp_path, monkeypatch):
+    monkeypatch.setattr(module, limit, size)
     with pytest.raises(am.AssocError, match=r"export to \.csv"):
         result.export(tmp_path / "r.xlsx")
     assert list(tmp_path.iterdir()) == []
@@ -104,7 +108,7 @@ def test_html_has_every_row_and_needs_nothing_else(result, tmp_path):
     page = (tmp_path / "r.html").read_text(encoding="utf-8")
     assert page.split("<details", 1)[1].count("<tr>") == result.n_rules + result.n_itemsets + 2
     assert "<b>" not in page
-    assert "<tr><td>{&lt;b&gt;, =1+1}</td><td>1</td><td>3</td><td>2</td></tr>" in page
+    assert "<tr><td>{&lt;b&gt;, =1+1}</td><td>100%</td><td>3</td><td>2</td></tr>" in page
     assert "data:image/png" in page
     assert "http://" not in page
 

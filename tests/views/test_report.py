@@ -36,20 +36,21 @@ def test_the_selection_looks_past_one_family_of_products():
     shown = varied(analysis.rules, analysis.labels, "lift", 7)
     items = list(chain.from_iterable(shown.itemsets[whole] for whole in shown.whole))
     assert len(set(items)) == len(items) == 14
-    assert "a varied selection of 10" in repr(result)
 
 
-def test_strong_pairs_below_the_confidence_threshold_are_listed_once():
-    rows = [["bagels", "cream cheese"]] * 20 + [["bagels"]] * 25 + [["cream cheese"]] * 30
-    pairs = repr(am.fpgrowth(rows + FILLER * 3, 5)).split("Strong pairs")[1].split("Itemsets")[0]
-    assert re.search(r"bagels +cream cheese +20 +2.96% +44.4% +6", pairs)
-    assert pairs.count("bagels") == 1
+@pytest.mark.parametrize("rest", [[], [["jam", "rye"]] * 2], ids=["only it", "others too"])
+def test_the_way_past_a_best_seller_gives_rules(rest):
+    rows = [["whole milk", k] for k in range(12)] * 3 + [[k, k + 1] for k in range(0, 12, 2)] * 2
+    result = am.fpgrowth(rows + rest, 2)
+    assert "whole milk is on the right of 12 of the" in repr(result)
+    line = re.search(r'--exclude "whole milk"( -c [\d.]+)?', repr(result))[0]
+    assert result.refine(**parse_words(split(line), {})[1]).n_rules > 0
 
 
-def test_a_best_seller_on_most_right_sides_is_named():
+def test_a_best_seller_that_every_rule_needs_is_not_to_be_excluded():
     text = repr(am.fpgrowth([["whole milk", k] for k in range(12)] * 2, 2))
     assert "whole milk is on the right of 12 of the 12 rules" in text
-    assert '--exclude "whole milk"' in text
+    assert "--exclude" not in text
 
 
 @pytest.mark.parametrize(("support", "confidence"), [(1, 0.9), (4, 0.1), (4, 0.9)])
@@ -69,4 +70,4 @@ def test_past_the_rule_limit_the_itemsets_are_still_shown():
 
 def test_advice_caps_the_length_where_a_lower_support_would_explode():
     assert "-s 2 --max-len 2 gives" in repr(am.fpgrowth([list(range(40))] * 2))
-    assert "For a share, write -s 50%" in repr(am.fpgrowth([["tea", "jam"]] * 5, 50))
+    assert "-s 50% would be a share" in repr(am.fpgrowth([["tea", "jam"]] * 5, 50))

@@ -4,21 +4,22 @@ import os
 from collections.abc import Callable
 from pathlib import Path
 
+from ...analysis.findings import has_findings
 from ...analysis.run import Analysis
 from ...errors import AssocError, LimitError
 from ...runtime.files import replacing
-from . import documents, spreadsheets
-from .sheets import Sheet, sheet
+from . import documents, spreadsheets, web_page
+from .sheets import SHEETS, Sheet
 
 _BOTH = ("rules", "itemsets")
 # By suffix: the writer, and the tables that it takes by default.
 _FORMATS: dict[str, tuple[Callable[[Path, list[Sheet]], None], tuple[str, ...]]] = {
     ".csv": (spreadsheets.write_csv, ("rules",)),
-    ".xlsx": (spreadsheets.write_excel, _BOTH),
+    ".xlsx": (spreadsheets.write_excel, (*_BOTH, "findings", "families")),
     ".parquet": (spreadsheets.write_parquet, ("rules",)),
     ".json": (documents.write_json, _BOTH),
     ".graphml": (documents.write_graphml, ("rules",)),
-    ".html": (documents.write_html, _BOTH),
+    ".html": (web_page.write_html, ("families", *_BOTH)),
 }
 SUFFIXES = tuple(_FORMATS)
 
@@ -29,12 +30,14 @@ def export(analysis: Analysis, path: str | os.PathLike[str], what: str | None = 
         raise AssocError(
             f"Cannot export to {target.name!r}: end the name in {', '.join(SUFFIXES)}."
         )
-    if what not in (None, *_BOTH):
-        raise AssocError(f'what is "rules" or "itemsets", not {what!r}.')
+    if what not in (None, *_BOTH, "findings"):
+        raise AssocError(f'what is "rules", "itemsets" or "findings", not {what!r}.')
     write, tables = _FORMATS[target.suffix.lower()]
+    tables = tuple(name for name in tables if name in _BOTH or has_findings(analysis))
     try:
-        sheets = [sheet(analysis, name) for name in ([what] if what else tables)]
+        sheets = [SHEETS[name](analysis) for name in ([what] if what else tables)]
     except LimitError as error:
         raise LimitError(f'{error} export(path, "itemsets") needs no rules.') from None
-    with replacing(path) as draft:
+    sheets = [sheet for sheet in sheets if sheet.name != "families" or len(sheet.order)]
+    with replacing(path, analysis.source.files) as draft:
         write(draft, sheets)

@@ -1,20 +1,17 @@
-"""JSON, GraphML and HTML."""
+"""JSON and GraphML."""
 
 import json
+import math
 import re
-from html import escape
 from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape as escape_xml
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...data.labels import Labels
-from ...markup import STYLE, number
 from ..frames import SET_COLUMNS
-from ..report import report_html
 from .sheets import Sheet, glued, joined, numerals
 
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]")
@@ -27,7 +24,7 @@ def write_json(path: Path, sheets: list[Sheet]) -> None:
         "min_count": analysis.min_count,
         "min_confidence": float(analysis.options.confidence),
     }
-    items = Labels([json.dumps(i, ensure_ascii=False) for i in analysis.labels.arrow.to_pylist()])
+    items = Labels(list(map(_json_item, analysis.labels.arrow.to_pylist())))
     with path.open("wb") as file:
         file.write(json.dumps(about).removesuffix("}").encode())
         for sheet in sheets:
@@ -38,6 +35,12 @@ def write_json(path: Path, sheets: list[Sheet]) -> None:
                 file.writelines([b"," * bool(position), joined(rows, ",")])
             file.write(b"\n]")
         file.write(b"}\n")
+
+
+def _json_item(item: object) -> str:
+    """JSON has no infinity, so such an item is text."""
+    is_endless = isinstance(item, float) and not math.isfinite(item)
+    return json.dumps(str(item) if is_endless else item, ensure_ascii=False)
 
 
 def _json(column: Any) -> Any:
@@ -52,8 +55,8 @@ def write_graphml(path: Path, sheets: list[Sheet]) -> None:
     names = sheet.analysis.labels.names
     numeric = [name for name in sheet.header if name not in SET_COLUMNS]
     keys = {"label": ("label", "string"), "kind": ("kind", "string")}
-    keys |= {f"m{k}": (name, "double") for k, name in enumerate(numeric)}
-    kind = sheet.name.removesuffix("s")
+    keys |= {f"m{k}": (name.replace(" ", "_"), "double") for k, name in enumerate(numeric)}
+    kind = "itemset" if "itemsets" in sheet.header else "rule"
     used: set[int] = set()
     with path.open("wb") as file:
         file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n')
@@ -99,33 +102,3 @@ def _nodes(ids: Any, **data: Any) -> Any:
 
 def _xml_text(text: str) -> str:
     return escape_xml(_NOT_XML.sub(lambda match: ascii(match[0])[1:-1], text))
-
-
-def write_html(path: Path, sheets: list[Sheet]) -> None:
-    """The report with its plots, then every row. The file needs nothing from elsewhere."""
-    start = (
-        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
-        '<meta name="color-scheme" content="light dark"><title>Association rules</title>'
-        f"<style>body{{margin:2em}}summary{{cursor:pointer}}{STYLE}</style></head><body>\n"
-    )
-    with path.open("wb") as file:
-        file.write((start + report_html(sheets[0].analysis, plots=True)).encode())
-        for sheet in sheets:
-            file.write(
-                '<details class="am" style="max-width:none"><summary class="am-heading">'
-                f"All {sheet.name} ({len(sheet.order):,})</summary><table>\n"
-                f"<tr><th>{'</th><th>'.join(sheet.header)}</th></tr>\n".encode()
-            )
-            for batch in sheet.text_batches(escape):
-                cells = pc.binary_join_element_wise(*map(_readable, batch.columns), "</td><td>")
-                file.write(joined(glued("<tr><td>", cells, "</td></tr>\n")))
-            file.write(b"</table></details>\n")
-        file.write(b"</body></html>\n")
-
-
-def _readable(column: Any) -> Any:
-    """Rules share most of their numbers, so each distinct one is spelt once."""
-    if pa.types.is_string(column.type):
-        return column
-    values, places = np.unique(column.to_numpy(), return_inverse=True)
-    return pa.array(map(number, values.tolist()), pa.string()).take(places)

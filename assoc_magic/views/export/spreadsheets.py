@@ -1,29 +1,36 @@
 """CSV, Parquet and Excel."""
 
 import codecs
-import re
-from collections.abc import Iterator
+import math
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
-from html import escape
-from io import BytesIO
 from itertools import chain
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
-from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...errors import AssocError
+from ...rules.measures import MEASURES
 from ..frames import SET_COLUMNS
-from .sheets import Sheet, glued, joined, numerals
+from ..report import about
+from ..tables import SHARES
+from .sheets import Sheet
 
 _EXCEL_ROWS = 1_048_575  # below the header
 _EXCEL_LETTERS = 32_767
-_EXCEL_BYTES = 2**31 - 1  # a larger sheet needs ZIP64, which Excel reads unreliably
-# Excel spells as _xHHHH_ what XML cannot hold, and an underscore that would start such a code.
-_EXCEL_CODED = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
+_NUMBER_FORMATS = {
+    **dict.fromkeys(SHARES, "0.00%"),
+    **{name: "#,##0" for name, measure in MEASURES.items() if measure.whole},
+    **{name: "#,##0.00" for name, measure in MEASURES.items() if measure.money},
+    "expected": "#,##0.0",
+    "lift": "0.00",
+}
+_WIDTHS = {**dict.fromkeys(SET_COLUMNS, 45), "name": 35, "finding": 80}
 
 
 def write_csv(path: Path, sheets: list[Sheet]) -> None:
@@ -46,69 +53,78 @@ def write_parquet(path: Path, sheets: list[Sheet]) -> None:
 
 
 def write_excel(path: Path, sheets: list[Sheet]) -> None:
-    """XlsxWriter lays out the workbook. It takes rows a cell at a time, so we add them after."""
-    pages = [
+    """The rules come first, where programs look for them, but the book opens on the findings."""
+    import xlsxwriter
+    from xlsxwriter.exceptions import FileCreateError, FileSizeError
+
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch, path.open("wb") as file:
+        book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch})
+        try:
+            for page in chain.from_iterable(map(_pages, sheets)):
+                _fill(_new_worksheet(book, page), page)
+            last = book.add_worksheet("about")
+            for row, line in enumerate(about(sheets[0].analysis)):
+                last.write_string(row, 0, _plain(line))
+            book.close()
+        except FileSizeError:  # it would need ZIP64, which Excel reads unreliably
+            raise AssocError("This is too much for an Excel sheet: export to .csv.") from None
+        except FileCreateError as error:
+            raise error.args[0] from None
+        finally:
+            for worksheet in book.worksheets():  # the library closes these only on success
+                with suppress(OSError):
+                    worksheet.row_data_fh.close()
+
+
+def _pages(sheet: Sheet) -> list[Sheet]:
+    parts = np.split(sheet.order, range(0, len(sheet.order), _EXCEL_ROWS)[1:])
+    return [
         replace(sheet, name=f"{sheet.name} {k + 1}" if k else sheet.name, order=rows)
-        for sheet in sheets
-        for k, rows in enumerate(np.split(sheet.order, range(0, len(sheet.order), _EXCEL_ROWS)[1:]))
+        for k, rows in enumerate(parts)
     ]
-    parts = {f"xl/worksheets/sheet{k}.xml": page for k, page in enumerate(pages, 1)}
-    with _empty_workbook(pages) as empty, ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as book:
-        for name in empty.namelist():
-            with book.open(name, "w") as file:
-                xml, size = empty.read(name), 0
-                for piece in _filled(xml, parts[name]) if name in parts else [xml]:
-                    if (size := size + len(piece)) > _EXCEL_BYTES:
-                        raise AssocError("This is too much for an Excel sheet: export to .csv.")
-                    file.write(piece)
 
 
-def _empty_workbook(pages: list[Sheet]) -> ZipFile:
-    try:
-        import xlsxwriter
-    except ImportError:
-        raise AssocError("Writing Excel files needs a library: pip install xlsxwriter") from None
-
-    file = BytesIO()
-    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
-        for page in pages:
-            worksheet = book.add_worksheet(page.name)
-            worksheet.write_row(0, 0, page.header, book.add_format({"bold": True}))
-            worksheet.freeze_panes(1, 0)
-            for k, title in enumerate(page.header):
-                worksheet.set_column(k, k, 45 if title in SET_COLUMNS else max(len(title) + 2, 11))
-        book.add_worksheet("about").write_string(0, 0, pages[0].analysis.describe())
-    return ZipFile(file)
+def _new_worksheet(book: Any, page: Sheet) -> Any:
+    worksheet, header = book.add_worksheet(page.name), [*page.captions, *page.header]
+    for k, title in enumerate(header):
+        style = {"num_format": _NUMBER_FORMATS.get(title, 0), "text_wrap": title in page.captions}
+        width = _WIDTHS.get(title, max(len(title) + 4, 12))  # with room for the filter's button
+        worksheet.set_column(k, k, width, book.add_format(style))
+    worksheet.write_row(0, 0, header, book.add_format({"bold": True}))
+    worksheet.freeze_panes(1, 0)
+    worksheet.autofilter(0, 0, len(page.order), len(header) - 1)
+    if page.name == "findings" and len(page.order):
+        worksheet.activate()
+    return worksheet
 
 
-def _filled(worksheet: bytes, page: Sheet) -> Iterator[Any]:
-    """A worksheet's XML, with the rows put in below its header."""
-    from xlsxwriter.utility import xl_col_to_name
-
-    start, end, rest = worksheet.partition(b"</sheetData>")
-    yield re.sub(rb'(<dimension ref="A1:[A-Z]+)1', rb"\g<1>%d" % (len(page.order) + 1), start)
-    first = 2
-    for batch in page.text_batches(_excel_text):
-        rows = numerals(first, len(batch))
-        first += len(batch)
-        cells = (
-            glued(f'<c r="{xl_col_to_name(k)}', rows, _cell(column))
-            for k, column in enumerate(batch.columns)
-        )
-        yield joined(glued('<row r="', rows, '">', *cells, "</row>"))
-    yield end + rest
+def _fill(worksheet: Any, page: Sheet) -> None:
+    done = 1
+    for batch in page.captioned_batches(_plain):
+        writers = list(enumerate(_cell_writer(worksheet, column) for column in batch.columns))
+        rows = zip(*(column.to_pylist() for column in batch.columns), strict=True)
+        for row, cells in enumerate(rows, done):
+            for k, write in writers:
+                write(row, k, cells[k])
+        done += len(batch)
 
 
-def _cell(column: Any) -> Any:
-    """Each cell's XML, from the end of its address. Excel has no infinity, so that is text."""
-    text = column.cast(pa.string())
-    as_text = glued('" t="inlineStr"><is><t>', text, "</t></is></c>")
+def _cell_writer(worksheet: Any, column: Any) -> Callable[[int, int, Any], object]:
+    """Excel has no infinity, so that is text."""
+
+    def write_any(row: int, k: int, value: float) -> None:
+        if math.isfinite(value):
+            worksheet.write_number(row, k, value)
+        else:
+            worksheet.write_string(row, k, str(value))
+
     if not pa.types.is_string(column.type):
-        return pc.if_else(pc.is_finite(column), glued('"><v>', text, "</v></c>"), as_text)
-    if (pc.max(pc.utf8_length(text)).as_py() or 0) > _EXCEL_LETTERS:
+        return worksheet.write_number if pc.all(pc.is_finite(column)).as_py() else write_any
+    if (pc.max(pc.utf8_length(column)).as_py() or 0) > _EXCEL_LETTERS:
         raise AssocError("An itemset is too long for an Excel cell: export to .csv.")
-    return as_text
+    return worksheet.write_string  # type: ignore[no-any-return]
 
 
-def _excel_text(name: str) -> str:
-    return escape(_EXCEL_CODED.sub(lambda match: f"_x{ord(match[0]):04X}_", name), quote=False)
+def _plain(text: str) -> str:
+    """XlsxWriter would take a cell of the form ``<r>…</r>`` for markup."""
+    return f"{text} " if text.endswith("</r>") else text

@@ -1,0 +1,62 @@
+"""A rough look at every pair of items, in a sample of bounded cost."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..runtime.kernels import Array
+from .census import Census
+from .chance import surprise
+
+_SCREENED_MEETINGS = 1_000_000
+_GOLDEN = np.uint32(0x9E3779B9)
+
+
+class Screened(NamedTuple):
+    first: Array
+    second: Array
+    promise: Array
+    ratio: Array  # of the count to a rough expected value
+
+
+def screen(census: Census, items: Array) -> Screened:
+    """The pairs of some items that meet in the sample, the earlier item first."""
+    rows, share = _sample(census, items)
+    found = [(np.empty(0, np.uint32), np.empty(0, np.int64)), *census.pair_keys(items, rows)]
+    keys = np.concatenate([block for block, _ in found])
+    if census.is_weighted:
+        keys, places = np.unique(keys, return_inverse=True)
+        count = np.bincount(places, np.concatenate([weights for _, weights in found]))
+    else:
+        keys, count = np.unique(keys, return_counts=True)
+    keys, count = keys.astype(np.intp), count.astype(float)
+    first = keys // max(len(items), 1)
+    second = keys - first * len(items)
+    meetings = np.bincount(first, count, len(items)) + np.bincount(second, count, len(items))
+    often = np.flatnonzero(count >= max(census.floor * share, 2))
+    first, second, count = first[often], second[often], count[often]
+    expected = meetings[first] * meetings[second] / meetings.sum()
+    promise = np.sign(count - expected) * surprise(count, expected)
+    return Screened(items[first], items[second], promise, count / expected)
+
+
+def _sample(census: Census, items: Array) -> tuple[Array, float]:
+    """Rows that hold a bounded number of meetings, and the share of all meetings that those are.
+
+    Large baskets cost the most and say the least, so they are thinned first.
+    """
+    totals = census.baskets.item_counts
+    share_kept = totals[items].sum() / max(totals[census.present].sum(), 1)
+    n_rows = np.bincount(census.sizes)
+    sizes = np.arange(len(n_rows))
+    costs = sizes * (sizes - 1) * (share_kept**2 / 2)
+    if costs @ n_rows <= _SCREENED_MEETINGS:
+        return np.flatnonzero(census.sizes > 1), 1
+    low, high = 0.0, costs.max()
+    for _ in range(40):
+        cap = (low + high) / 2
+        fits = np.minimum(costs, cap) @ n_rows <= _SCREENED_MEETINGS
+        low, high = (cap, high) if fits else (low, cap)
+    draws = np.arange(len(census.sizes), dtype=np.uint32) * _GOLDEN  # evenly spread, repeatably
+    chances = np.where(sizes > 1, 2**32 * cap / costs.clip(1e-9), 0)
+    return np.flatnonzero(draws < chances[census.sizes]), _SCREENED_MEETINGS / (costs @ n_rows)

@@ -1,0 +1,125 @@
+"""Findings, families and substitutes: in plain words, and as frames."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..analysis.families import families
+from ..analysis.findings import findings, has_findings
+from ..analysis.pairs import evidence
+from ..analysis.run import Analysis
+from ..analysis.substitutes import substitutes
+from ..errors import counted
+from ..markup import money
+from ..options.exact import percent
+from ..rules.context import known_totals
+from ..runtime.kernels import Array
+from .frames import FrozenSets, ItemSet, frame
+from .sections import Section, Sentence
+from .tables import listed_name
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FAMILIES_NAMED = 3
+
+
+def finding_columns(analysis: Analysis) -> dict[str, Array]:
+    """The findings' numbers."""
+    found = findings(analysis)
+    names = ["confidence", "lift", *known_totals(analysis.baskets)]
+    counts = {"count": found.rules.measure("count"), "expected": found.expected}
+    return counts | {name: found.rules.measure(name) for name in names}
+
+
+def findings_frame(analysis: Analysis) -> "pd.DataFrame":
+    rules = findings(analysis).rules
+    sets = FrozenSets(rules.itemsets, analysis.labels)
+    sides = {"antecedents": sets[rules.left], "consequents": sets[rules.right]}
+    return frame(sides | finding_columns(analysis))
+
+
+def families_frame(analysis: Analysis) -> "pd.DataFrame":
+    found = families(analysis)
+    members = map(ItemSet, found.members.to_lists(analysis.labels.objects))
+    return frame(
+        {
+            "name": np.array(found.names, object),
+            "itemsets": np.fromiter(members, object, len(found)),
+            "count": found.counts.copy(),
+        }
+    )
+
+
+def substitutes_frame(analysis: Analysis) -> "pd.DataFrame":
+    pairs, p_values = substitutes(analysis)
+    items = analysis.labels.objects
+    names = {"item": items[pairs.first], "other": items[pairs.second]}
+    return frame(names | {"count": pairs.count, "expected": pairs.expected, "p_value": p_values})
+
+
+def sentences(analysis: Analysis) -> list[str]:
+    """Each finding in plain words."""
+    return ["".join(pieces) for pieces in _sentences(analysis)]
+
+
+def findings_section(analysis: Analysis, show: int | None = None) -> Section | None:
+    if not has_findings(analysis) or show == 0:
+        return None
+    lines = _sentences(analysis)[:show]
+    remark = "best first" if lines else _why_none(analysis)
+    return Section(
+        "Findings", f"{remark}; {_thresholds(analysis)}", legend=_families(analysis), lines=lines
+    )
+
+
+def _sentences(analysis: Analysis) -> list[Sentence]:
+    rules, numbers = findings(analysis).rules, finding_columns(analysis)
+    noun = "row" if evidence(analysis).census.is_table else "basket"
+
+    def names(side: int) -> list[str]:
+        spelt = analysis.labels.spell(rules.itemsets[side])
+        return [piece for name in spelt for piece in (" and ", listed_name(name))][1:]
+
+    def sentence(k: int) -> Sentence:
+        row = {name: column[k] for name, column in numbers.items()}
+        chance = f"about {row['expected']:,.0f}" if row["expected"] >= 1 else "less than 1"
+        facts = f": {counted(row['count'], noun)}, against {chance} by chance."
+        extras = [f"worth {money(row['value'])}"] if "value" in row else []
+        extras += [f"from {counted(row['customers'], 'customer')}"] if row.get("customers") else []
+        facts += f" {', '.join(extras).capitalize()}." if extras else ""
+        start = f"{_rounded(row['confidence'])} of {noun}s with "
+        return [start, *names(rules.left[k]), " also have ", *names(rules.right[k]), facts]
+
+    return [sentence(k) for k in range(len(rules))]
+
+
+def _rounded(share: float) -> str:
+    return f"{share:.0%}" if 0.01 <= share <= 0.99 else percent(share)
+
+
+def _why_none(analysis: Analysis) -> str:
+    unlike = "different products" if len(families(analysis)) else "items"
+    many = " and by many customers" * analysis.baskets.has_customers
+    return f"none, as no {unlike} here occur together clearly more often than by chance{many}"
+
+
+def _thresholds(analysis: Analysis) -> str:
+    if analysis.is_filtered:
+        return "only rules that the filter kept are considered"
+    options = analysis.options
+    given = {"support": options.min_support, "confidence": options.min_confidence}
+    left_out = [name for name, value in given.items() if value is None]
+    if not left_out:
+        return "your support and confidence limit them"
+    held = [f"your {name} limits them, and " for name in given if name not in left_out]
+    return f"{''.join(held)}you set no {' or '.join(left_out)}, so none limits them"
+
+
+def _families(analysis: Analysis) -> str:
+    found = families(analysis)
+    if not len(found):
+        return ""
+    several = f"{len(found):,} {'family' if len(found) == 1 else 'families'}"
+    examples = "; ".join(found.names[:_FAMILIES_NAMED]) + "; …" * (len(found) > _FAMILIES_NAMED)
+    return f"Variants that are bought as a set are left out. .families has {several}: {examples}"
