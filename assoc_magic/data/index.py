@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..runtime.kernels import Array, Kernel, helper, span
+from .ragged import Ragged
 
 
 class Index(NamedTuple):
@@ -27,16 +28,16 @@ def random_keys(size: int, seed: int = 0) -> Array:
     return ((keys ^ (keys >> 31)) >> 1).astype(np.int64)
 
 
-def build_index(offsets: Array, codes: Array) -> Index:
+def build_index(rows: Ragged) -> Index:
     """An index of distinct itemsets."""
-    size = len(offsets) - 1
+    size = len(rows)
     for seed in count():
         index = Index(
-            keys=random_keys(int(codes.max(initial=0)) + 1, seed),
+            keys=random_keys(int(rows.codes.max(initial=0)) + 1, seed),
             hashes=np.empty(size, np.int64),
             slots=np.full(1 << (3 * size).bit_length(), -1, np.int32),
         )
-        if _fill.sized(len(codes) + 5 * size)(index, offsets, codes):
+        if _fill.sized(len(rows.codes) + 8 * size)(index, rows):
             break
     return index
 
@@ -59,10 +60,10 @@ def find(index: Index, hashed: int) -> int:
 
 
 @Kernel
-def _fill(index: Index, offsets: Array, codes: Array) -> bool:
+def _fill(index: Index, rows: Ragged) -> bool:
     for number in range(len(index.hashes)):
         hashed = 0
-        for code in codes[span(offsets, number)]:
+        for code in rows.codes[span(rows.offsets, number)]:
             hashed ^= index.keys[code]
         index.hashes[number] = hashed
     for number in range(len(index.hashes)):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -16,6 +16,12 @@ MAX_ITEMSETS = 2**31 - 2  # an itemset's number fits 32 bits
 
 class TooMany(Exception):
     """A search passed its limit. Whoever catches this finds a setting that fits."""
+
+
+class _Arrays(NamedTuple):
+    offsets: Array
+    codes: Array
+    counts: Array
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +47,13 @@ class Itemsets(Ragged):
             np.concatenate([counts for _, counts in levels]),
         )
 
+    @property
+    def for_kernels(self) -> tuple[Array, ...]:
+        return _Arrays(self.offsets, self.codes, self.counts)
+
     @cached_property
     def index(self) -> Index:
-        return build_index(self.offsets, self.codes)
+        return build_index(Ragged(self.offsets, self.codes))
 
     def take(self, rows: Array) -> Self:
         taken = super().take(rows)

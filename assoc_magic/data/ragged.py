@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
-from typing import Any
+from itertools import chain, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -17,17 +17,30 @@ def offsets_of(lengths: Array | Sequence[int]) -> Array:
     return offsets
 
 
+class _Arrays(NamedTuple):
+    offsets: Array
+    codes: Array
+
+
 @dataclass(frozen=True, eq=False)
 class Ragged:
-    """Row ``k`` holds ``codes[offsets[k]:offsets[k + 1]]``.
+    """Row ``k`` holds ``codes[offsets[k]:offsets[k + 1]]``. A kernel can use those two arrays.
 
-    >>> rows = Ragged(offsets_of([2, 0, 1]), np.array([5, 6, 7], np.uint32))
+    >>> rows = Ragged.from_lists([[5, 6], [], [7]])
     >>> rows.take(np.array([2, 0])).to_lists()
     [[7], [5, 6]]
     """
 
-    offsets: Array  # int64
-    codes: Array  # uint32 or, while a source is read, int32 with negative gaps
+    offsets: Array  # int64 or, in a search's database, uint32
+    codes: Array  # uint32 or, while a source is read, int32 with negative gaps. It may have spares
+
+    @staticmethod
+    def from_lists(rows: Sequence[Sequence[int]]) -> "Ragged":
+        return Ragged(offsets_of(list(map(len, rows))), np.fromiter(chain(*rows), np.uint32))
+
+    @property
+    def for_kernels(self) -> tuple[Array, ...]:
+        return _Arrays(self.offsets, self.codes)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -56,7 +69,7 @@ class Ragged:
         rows = np.require(rows, np.int64, ["C", "W"])
         size = int(self.lengths.take(rows).sum())
         offsets, codes = np.empty(len(rows) + 1, np.int64), np.empty(size, self.codes.dtype)
-        _copy_rows.sized(size + len(rows))(self.offsets, self.codes, rows, offsets, codes)
+        _copy_rows.sized(size + 4 * len(rows))(self.offsets, self.codes, rows, offsets, codes)
         return Ragged(offsets, codes)
 
     def members(self, item_mask: Array) -> Array:
@@ -64,13 +77,14 @@ class Ragged:
         counts = np.zeros(len(self), np.int64)
         filled = np.flatnonzero(self.lengths) if 0 in self.lengths else slice(len(self))
         counts[filled] = np.add.reduceat(
-            item_mask[self.codes], self.offsets[filled], dtype=np.int64
+            item_mask[self.codes[: self.offsets[-1]]], self.offsets[filled], dtype=np.int64
         )
         return counts
 
     def to_lists(self, items: Array | None = None) -> list[list[Any]]:
         """The rows as lists: of codes, or of the objects that ``items`` holds for them."""
-        flat = (self.codes if items is None else items[self.codes]).tolist()
+        codes = self.codes[: self.offsets[-1]]
+        flat = (codes if items is None else items[codes]).tolist()
         return [flat[start:stop] for start, stop in pairwise(self.offsets.tolist())]
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..data.index import random_keys
+from ..data.ragged import Ragged
 from ..runtime.kernels import WORD_BITS, Array, Kernel, helper, prefetch, span
 
 SPILL = 8  # rows are copied so many items at a time, which may read past the last one
@@ -17,14 +18,20 @@ _RECENT_ROWS = 1 << 16  # small enough to stay in the processor's cache
 
 
 class Database(NamedTuple):
-    offsets: Array  # row r holds items[offsets[r]:offsets[r + 1]], in rank order
-    items: Array
+    rows: Ragged  # their items, in rank order
     weights: Array
     words: Array  # by row: a bit for each of its items among the first 63
-    holder_offsets: Array  # item i is in rows holders[holder_offsets[i]:holder_offsets[i + 1]]
-    holders: Array
+    holders: Ragged  # by item: the rows that hold it
     n_before: Array  # beside holders: how many of the row's items are ranked before this one
     counts: Array  # by item: the total weight of its rows
+
+    @property
+    def offsets(self) -> Array:  # moved
+        return self.rows.offsets
+
+    @property
+    def items(self) -> Array:  # moved
+        return self.rows.codes
 
 
 def frequent_order(item_counts: Array, min_count: int) -> Array:
@@ -35,80 +42,78 @@ def frequent_order(item_counts: Array, min_count: int) -> Array:
 
 def build_database(
     offsets: Array, codes: Array, weights: Array, order: Array, n_codes: int
-) -> Database:
+) -> Database:  # moved
+    return new_database(Ragged(offsets, codes), weights, order, n_codes)
+
+
+def new_database(source: Ragged, weights: Array, order: Array, n_codes: int) -> Database:
     """Rows with only the items in ``order``, each numbered by its place there."""
     rank = np.full(n_codes, len(order), np.uint32)
     rank[order] = np.arange(len(order))
-    database = Database(
-        offsets=np.zeros(len(offsets) + 1, np.uint32),
-        items=np.empty(len(codes) + SPILL, np.uint32),
+    size = int(source.offsets[-1] - source.offsets[0])
+    rows = Ragged(np.zeros(len(source) + 2, np.uint32), np.empty(size + SPILL, np.uint32))
+    holders = Ragged(
+        np.zeros(len(order) + 2, np.uint32), np.empty(size + 2 * LOOK_AHEAD, np.uint32)
+    )
+    roomy = Database(
+        rows=rows,
         weights=np.empty(len(weights), np.int64),
         words=np.empty(len(weights), np.int64),
-        holder_offsets=np.zeros(len(order) + 2, np.uint32),
-        holders=np.empty(len(codes) + 2 * LOOK_AHEAD, np.uint32),
-        n_before=np.empty(len(codes), np.uint32),
+        holders=holders,
+        n_before=np.empty(size, np.uint32),
         counts=np.zeros(len(order), np.int64),
     )
-    recent = np.zeros(min(_RECENT_ROWS, 1 << len(offsets).bit_length()), np.uint32)
+    recent = np.zeros(min(_RECENT_ROWS, 2 << len(source).bit_length()), np.uint32)
     keys = random_keys(len(order) + 1)
     keys[-1] = 0  # the rank of every item left out
-    n_rows = _fill.sized(8 * len(codes))(offsets, codes, weights, rank, keys, recent, database)
-    n_entries = int(database.offsets[n_rows])
-    database.holders[n_entries : n_entries + 2 * LOOK_AHEAD] = 0
-    return database._replace(
-        offsets=database.offsets[: n_rows + 1],
-        items=database.items[: n_entries + SPILL],
-        weights=database.weights[:n_rows],
-        words=database.words[:n_rows],
-        holder_offsets=database.holder_offsets[:-1],
-        holders=database.holders[: n_entries + 2 * LOOK_AHEAD],
-        n_before=database.n_before[:n_entries],
+    source = Ragged(source.offsets, source.codes)  # one build serves every subclass
+    n_rows = _fill.sized(8 * size)(source, weights, rank, keys, recent, roomy)
+    size = int(rows.offsets[n_rows])
+    holders.codes[size : size + 2 * LOOK_AHEAD] = 0
+    return roomy._replace(
+        rows=Ragged(rows.offsets[: n_rows + 1], rows.codes[: size + SPILL]),
+        weights=roomy.weights[:n_rows],
+        words=roomy.words[:n_rows],
+        holders=Ragged(holders.offsets[:-1], holders.codes[: size + 2 * LOOK_AHEAD]),
+        n_before=roomy.n_before[:size],
     )
 
 
 def most_holders(database: Database) -> int:
     """The most rows that hold any one item."""
-    return int(np.diff(database.holder_offsets).max(initial=0))
+    return int(database.holders.lengths.max(initial=0))
 
 
 def scan_steps(database: Database) -> int:
     """About how many entries come before each item in its rows, over all items."""
-    lengths = np.diff(database.offsets).astype(np.int64)
+    lengths = database.rows.lengths.astype(np.int64)
     return int(lengths @ lengths) // 2
 
 
 @Kernel
 def _fill(
-    offsets: Array,
-    codes: Array,
-    weights: Array,
-    rank: Array,
-    keys: Array,
-    recent: Array,
-    database: Database,
+    baskets: Ragged, weights: Array, rank: Array, keys: Array, recent: Array, database: Database
 ) -> int:
     """Copy the rows, merging each into an equal row seen lately, and return how many are left."""
+    offsets, items = database.rows.offsets, database.rows.codes
     n_items = len(database.counts)
     n_rows = 0
     start = 0
     for source in range(len(weights)):
         stop = start
         hashed = word = 0
-        for code in codes[span(offsets, source)]:
+        for code in baskets.codes[span(baskets.offsets, source)]:
             item = rank[code]
-            database.items[stop] = item
+            items[stop] = item
             stop += item < n_items
             hashed ^= keys[item]
             word |= (item < WORD_BITS) << (item & WORD_BITS)
         if stop == start:
             continue
-        database.offsets[n_rows + 1] = stop
+        offsets[n_rows + 1] = stop
         slot = hashed & (len(recent) - 1)
         twin = recent[slot]
-        if twin < n_rows and _same_items(
-            database.items[span(database.offsets, twin)],
-            database.items[span(database.offsets, n_rows)],
-        ):
+        if twin < n_rows and _same_items(items[span(offsets, twin)], items[span(offsets, n_rows)]):
             database.weights[twin] += weights[source]
         else:
             database.weights[n_rows] = weights[source]
@@ -136,8 +141,9 @@ def _list_holders(database: Database, n_rows: int, listed: Array, placed: Array)
 
     Holder offsets start one place to the right, and filling moves them home.
     """
-    ends = database.holder_offsets
-    for item in database.items[: database.offsets[n_rows]]:
+    offsets, items = database.rows.offsets, database.rows.codes
+    ends, holders = database.holders.offsets, database.holders.codes
+    for item in items[: offsets[n_rows]]:
         ends[item + 2] += 1
     for item in range(len(listed)):
         ends[item + 2] += ends[item + 1]
@@ -145,16 +151,16 @@ def _list_holders(database: Database, n_rows: int, listed: Array, placed: Array)
     for first in range(0, n_rows, len(placed)):
         for row in range(first, min(first + len(placed), n_rows)):
             placed[row - first] = 0
-            for item in database.items[span(database.offsets, row)]:
-                database.holders[ends[item + 1]] = row
+            for item in items[span(offsets, row)]:
+                holders[ends[item + 1]] = row
                 ends[item + 1] += 1
         for item in range(len(listed)):
             count = 0
             for at in range(listed[item], ends[item + 1]):
-                holder = database.holders[at]
+                holder = holders[at]
                 place = database.n_before[at] = placed[holder - first]
                 placed[holder - first] = place + 1
-                database.items[database.offsets[holder] + place] = item
+                items[offsets[holder] + place] = item
                 count += database.weights[holder]
             database.counts[item] += count
             listed[item] = ends[item + 1]
@@ -163,15 +169,15 @@ def _list_holders(database: Database, n_rows: int, listed: Array, placed: Array)
 @helper
 def row_start(database: Database, at: int, soon: int, later: int) -> int:
     """Where the row at a place in ``holders`` starts. Two rows to come are fetched early."""
-    prefetch(database.offsets, database.holders[later])
-    prefetch(database.items, database.offsets[database.holders[soon]])
-    start: int = database.offsets[database.holders[at]]
+    prefetch(database.rows.offsets, database.holders.codes[later])
+    prefetch(database.rows.codes, database.rows.offsets[database.holders.codes[soon]])
+    start: int = database.rows.offsets[database.holders.codes[at]]
     return start
 
 
 @helper
 def next_row(database: Database, at: int) -> tuple[int, int]:
     """The start and weight of a row, for a caller who takes ``holders`` in order."""
-    prefetch(database.weights, database.holders[at + 2 * LOOK_AHEAD])
+    prefetch(database.weights, database.holders.codes[at + 2 * LOOK_AHEAD])
     start = row_start(database, at, at + LOOK_AHEAD, at + 2 * LOOK_AHEAD)
-    return start, database.weights[database.holders[at]]
+    return start, database.weights[database.holders.codes[at]]

@@ -13,8 +13,8 @@ from ..data.baskets import Baskets, LocalBaskets
 from ..data.itemsets import Itemsets
 from ..runtime.kernels import Array
 from .apriori import LocalScanner, apriori
-from .counting import Counter
-from .database import Database, build_database, scan_steps
+from .apriori.counting import Counter
+from .database import Database, new_database, scan_steps
 from .fpgrowth import fpgrowth
 from .search import Search
 
@@ -52,9 +52,7 @@ def mines_directly(baskets: Baskets, search: Search) -> bool:
 
 
 def database_of(baskets: LocalBaskets, order: Array) -> Database:
-    return build_database(
-        baskets.rows.offsets, baskets.rows.codes, baskets.weights, order, len(baskets.labels)
-    )
+    return new_database(baskets.rows, baskets.weights, order, len(baskets.labels))
 
 
 @run_search.register

@@ -8,7 +8,7 @@ from ..data.baskets import Baskets
 from ..data.itemsets import Itemsets
 from ..runtime.jobs import checkpoint
 from ..runtime.kernels import Array
-from .candidates import JOIN_BATCH, KEPT, Level
+from .apriori.candidates import JOIN_BATCH, KEPT, Level
 from .engine import count_itemsets
 
 Codes = tuple[int, ...]

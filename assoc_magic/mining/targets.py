@@ -14,7 +14,7 @@ _TARGETS = {"closed": _CLOSED, "maximal": _MAXIMAL, "generators": _GENERATORS}
 def on_target(frequent: Itemsets, target: str, n_baskets: int, threads: int) -> Array:
     """A mask of the itemsets of one kind. Closed and maximal need the next length to judge by."""
     keep = frequent.counts < n_baskets if target == "generators" else np.ones(len(frequent), bool)
-    arrays = frequent.offsets, frequent.codes, frequent.counts, frequent.index
+    arrays = frequent, frequent.index
     strike = _strike_out.sized(5 * len(frequent.codes))
     run_tasks(
         f"Picking the {target}",
@@ -27,18 +27,12 @@ def on_target(frequent: Itemsets, target: str, n_baskets: int, threads: int) -> 
 
 @Kernel
 def _strike_out(
-    offsets: Array,
-    codes: Array,
-    counts: Array,
-    index: Index,
-    target: int,
-    start: int,
-    stop: int,
-    keep: Array,
+    itemsets: Itemsets, index: Index, target: int, start: int, stop: int, keep: Array
 ) -> None:
     """Compare each itemset with its subsets that are one item shorter."""
+    counts = itemsets.counts
     for itemset in range(start, stop):
-        for code in codes[span(offsets, itemset)]:
+        for code in itemsets.codes[span(itemsets.offsets, itemset)]:
             subset = find(index, index.hashes[itemset] ^ index.keys[code])
             if subset >= 0 and (target == _MAXIMAL or counts[subset] == counts[itemset]):
                 keep[itemset if target == _GENERATORS else subset] = False

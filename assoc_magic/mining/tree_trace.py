@@ -13,10 +13,11 @@ import numpy as np
 
 from ..data.baskets import LocalBaskets
 from ..data.itemsets import Itemsets
+from ..data.ragged import Ragged
 from ..runtime.jobs import checkpoint
 from ..runtime.kernels import Array, Kernel
-from .database import build_database
-from .fptree import (
+from .database import new_database
+from .fpgrowth.tree import (
     Forest,
     PatternBase,
     base_from_tree,
@@ -64,15 +65,12 @@ class FpTree:
     ) -> "FpTree":
         """The tree of the items in ``order``, after the first ``n_rows`` baskets or all of them."""
         weights = baskets.weights[:n_rows]
-        offsets = baskets.rows.offsets[: len(weights) + 1]
-        rows = build_database(
-            offsets, baskets.rows.codes[: offsets[-1]], weights, order, len(baskets.labels)
-        )
-        size, n_paths = int(rows.offsets[-1]), len(rows.weights)
-        base = new_pattern_base(len(order), n_paths, size)
-        base.entry_item[:size] = rows.items[:size]
-        base.entry_path[:size] = np.repeat(np.arange(n_paths), np.diff(rows.offsets))
-        base.weight[:], base.tip[:] = rows.weights, ROOT
+        first = Ragged(baskets.rows.offsets[: len(weights) + 1], baskets.rows.codes)
+        database = new_database(first, weights, order, len(baskets.labels))
+        rows, size = database.rows, int(database.rows.offsets[-1])
+        base = new_pattern_base(len(order), len(rows), size)
+        base.entry_item[:size], base.entry_path[:size] = rows.codes[:size], rows.row_numbers()
+        base.weight[:], base.tip[:] = database.weights, ROOT
         return cls(base, size, order, min_count)
 
     def children(self, node: int) -> Array:

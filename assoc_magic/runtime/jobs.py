@@ -74,6 +74,10 @@ def job(
     try:
         with state.cleanup:
             yield
+    except KeyboardInterrupt as stop:
+        # IPython prints this in place of a traceback through our code.
+        vars(stop)["_render_traceback_"] = lambda: ["KeyboardInterrupt: stopped."]
+        raise
     finally:
         _job.reset(token)
         if state.progress is not None:

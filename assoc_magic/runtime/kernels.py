@@ -1,8 +1,9 @@
 """One source for each kernel, run by Python for small work and compiled by Numba for the rest.
 
-A kernel allocates nothing and calls no NumPy function: its driver passes every array in, alone or
-in named tuples. That lets Numba drop reference counting, and lets Python run the same code on
-memoryviews, whose elements are plain ints that cannot overflow. So mask a hash after each multiply.
+A kernel allocates nothing and calls no NumPy function: its driver passes every array in, alone, in
+named tuples, or in an object whose ``for_kernels`` is one. That lets Numba drop reference counting,
+and lets Python run the same code on memoryviews, whose elements are plain ints that cannot
+overflow. So mask a hash after each multiply.
 
 A kernel starts in Python. Once that has cost enough it is compiled in the background, and later
 calls switch. A call waits for a compile only where Python would take longer still.
@@ -103,13 +104,19 @@ class Kernel(Generic[P, R]):
         """
 
         def call(*args: P.args, **kwargs: P.kwargs) -> R:
-            build = self._build_for(signature_of(args))
+            values = _as_tuples(args)
+            build = self._build_for(signature_of(values))
             compiled = _compiled_form(build, steps * _STEP_SECONDS, pauses)
             self.loaded = compiled is not None
-            result: R = compiled(*args) if compiled else _interpret(build, args)
+            result: R = compiled(*values) if compiled else _interpret(build, values)
             return result
 
         return call
+
+    @property
+    def budget(self) -> int:
+        """The steps after which a call should pause: some hundredths of a second."""
+        return 10_000_000 if self.loaded else 50_000
 
     def _build_for(self, signature: Signature) -> Build:
         known = self._builds.get(signature)
@@ -163,6 +170,12 @@ def _interpret(build: Build, args: tuple[Any, ...]) -> Any:
     if (seconds := time.thread_time() - started) > _TRIFLE * _load_seconds():
         build.seconds_in_python += seconds
     return result
+
+
+def _as_tuples(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return getattr(value, "_make", tuple)(map(_as_tuples, value))
+    return getattr(value, "for_kernels", value)
 
 
 def _as_views(value: Any) -> Any:

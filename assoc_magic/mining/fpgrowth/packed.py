@@ -7,11 +7,11 @@ Such a tree grows from its leaves up, each node passing its count to its parent.
 
 import numpy as np
 
-from ..runtime.kernels import WORD_BITS, Array, bit_length, helper
-from .database import Database
-from .fptree import TWIN_BITS, Forest, Headers, PatternBase, sort_headers
+from ...runtime.kernels import WORD_BITS, Array, bit_length, helper
+from ..database import Database
+from .tree import TWIN_BITS, Forest, Headers, PatternBase, sort_headers
 
-_MIX = 0x2545F4914F6CDD1D
+MIX = 0x2545F4914F6CDD1D
 _NODE = (1 << 32) - 1  # a masked index is known not to be negative, so its check is compiled out
 _FEW_NODES = 16  # looking for twins among so few costs more than it saves
 
@@ -26,8 +26,8 @@ def reserve_top_level(forest: Forest) -> None:
 @helper
 def paths_from_rows(database: Database, item: int, base: PatternBase) -> None:
     """Fill the pattern base of a top-level item whose items before it all have bits."""
-    first = database.holder_offsets[item]
-    for path, row in enumerate(database.holders[first : database.holder_offsets[item + 1]]):
+    first = database.holders.offsets[item]
+    for path, row in enumerate(database.holders.codes[first : database.holders.offsets[item + 1]]):
         base.word[path], base.weight[path] = database.words[row], database.weights[row]
 
 
@@ -122,11 +122,11 @@ def _merge_twins(paths: Array, counts: Array, twins: Array) -> int:
     hash_bits = min(bit_length(len(paths)) + 3, TWIN_BITS)
     shift, mask = 64 - hash_bits, ((1 << hash_bits) - 1) & _NODE
     for node in range(len(paths)):
-        twins[(paths[node] * _MIX >> shift) & mask] = node
+        twins[(paths[node] * MIX >> shift) & mask] = node
     left = 0
     for node in range(len(paths)):
         path, count = paths[node], counts[node]
-        twin = twins[(path * _MIX >> shift) & mask]
+        twin = twins[(path * MIX >> shift) & mask]
         merges = (twin != node) & (paths[twin] == path)
         counts[twin] += count * merges
         paths[left & _NODE], counts[left & _NODE] = path, count

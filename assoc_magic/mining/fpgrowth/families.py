@@ -9,34 +9,52 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.kernels import Array, Kernel, helper, span
+from ...data.itemsets import Itemsets
+from ...data.ragged import Ragged
+from ...runtime.kernels import Array, Kernel, helper, resized, span
 
 
 class Families(NamedTuple):
-    offsets: Array  # family f holds items[offsets[f]:offsets[f + 1]], the fixed ones first
+    """A growing list. The family just past the last one, the *draft*, is being judged."""
+
+    rows: Ragged  # their items, the fixed ones first
     n_fixed: Array
     counts: Array
-    items: Array
+    size: Array  # one number
+
+    @property
+    def n_entries(self) -> int:
+        return int(self.rows.offsets[self.size[0]])
+
+    def copied(self, n_families: int, n_entries: int) -> "Families":
+        """A copy with room for so many in all."""
+        size = int(self.size[0])
+        offsets = resized(self.rows.offsets[: size + 1], n_families + 1)
+        rows = Ragged(offsets, resized(self.rows.codes[: self.n_entries], n_entries))
+        n_fixed, counts = (resized(each[:size], n_families) for each in (self.n_fixed, self.counts))
+        return Families(rows, n_fixed, counts, self.size.copy())
 
 
-def new_families(n_families: int, n_entries: int) -> Families:
-    families = Families(
-        offsets=np.empty(n_families, np.int64),
-        n_fixed=np.empty(n_families, np.int64),
-        counts=np.empty(n_families, np.int64),
-        items=np.empty(n_entries, np.uint32),
-    )
-    families.offsets[0] = 0
-    return families
+def no_families() -> Families:
+    nothing = np.empty(0, np.int64)
+    return Families(Ragged.from_lists([]), nothing, nothing, np.zeros(1, np.int64))
 
 
 @helper
-def append_items(families: Families, family: int, items: Array) -> None:
-    at = families.offsets[family + 1]
+def start_draft(families: Families, count: int) -> None:
+    draft = families.size[0]
+    families.rows.offsets[draft + 1] = families.rows.offsets[draft]
+    families.counts[draft] = count
+
+
+@helper
+def add_to_draft(families: Families, items: Array) -> None:
+    draft, codes = families.size[0], families.rows.codes
+    at = families.rows.offsets[draft + 1]
     for item in items:
-        families.items[at] = item
+        codes[at] = item
         at += 1
-    families.offsets[family + 1] = at
+    families.rows.offsets[draft + 1] = at
 
 
 @helper
@@ -56,28 +74,25 @@ def family_size(n_fixed: int, n_optional: int, max_len: int, limit: int) -> tupl
 @Kernel
 def expand(
     families: Families,
-    first: int,
-    stop: int,
     max_len: int,
     order: Array,
     chosen: Array,
-    ends: Array,
-    counts: Array,
-    codes: Array,
+    out: Itemsets,
+    number: int,
     end: int,
 ) -> None:
-    """Write the itemsets of some families into ``codes`` from ``end`` on, with ranks as codes."""
-    number = 0
-    for family in range(first, stop):
-        items = families.items[span(families.offsets, family)]
+    """Write the families' itemsets from a number and an entry on, with codes in place of ranks."""
+    codes = out.codes
+    for family in range(families.size[0]):
+        items = families.rows.codes[span(families.rows.offsets, family)]
         n_fixed = length = option = families.n_fixed[family]
         start = end
         for item in items[:n_fixed]:
             codes[end] = order[item]
             end += 1
         while True:
-            ends[number] = end
-            counts[number] = families.counts[family]
+            out.offsets[number + 1] = end
+            out.counts[number] = families.counts[family]
             number += 1
             while length > n_fixed and (option == len(items) or length == max_len):
                 length -= 1

@@ -10,13 +10,14 @@ from typing import Protocol
 
 import numpy as np
 
-from ..data.itemsets import Itemsets, TooMany
-from ..runtime.jobs import checkpoint, run_tasks
-from ..runtime.kernels import Array
+from ...data.itemsets import Itemsets, TooMany
+from ...runtime.jobs import checkpoint, run_tasks
+from ...runtime.kernels import Array
+from ..database import Database, scan_steps
+from ..search import Search
 from .candidates import JOIN_BATCH, Level
-from .counting import Counter, count_pairs
-from .database import Database, scan_steps
-from .search import Search
+from .counting import Counter
+from .pairs import count_pairs
 
 # A level may join this many candidates, or more in step with a raised limit on itemsets.
 MAX_JOINS = 500_000_000
@@ -34,7 +35,19 @@ class Scanner(Protocol):
 
 
 def apriori(scanner: Scanner, order: Array, item_counts: Array, search: Search) -> Itemsets:
-    """The frequent itemsets of the items in ``order``, which have these counts."""
+    """The frequent itemsets of the items in ``order``, which have these counts.
+
+    Agrawal and Srikant's four baskets, at a support of two:
+
+    >>> from assoc_magic.data.ragged import Ragged
+    >>> from assoc_magic.mining.database import new_database
+    >>> rows = Ragged.from_lists([[1, 3, 4], [2, 3, 5], [1, 2, 3, 5], [2, 5]])
+    >>> order = np.array([2, 3, 5, 1], np.uint32)
+    >>> database = new_database(rows, np.ones(4, np.int64), order, 6)
+    >>> found = apriori(LocalScanner(database, 2), order, database.counts, Search("apriori", 2))
+    >>> list(map(sorted, found.to_lists()))
+    [[2], [3], [5], [1], [1, 3], [3, 5], [2, 5], [2, 3], [2, 3, 5]]
+    """
     rows, counts = np.arange(len(order), dtype=np.uint32)[:, None], item_counts
     levels = []
     room = search.limit

@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runtime.kernels import WORD_BITS, Array, helper
-from .database import SPILL, Database, next_row
+from ...runtime.kernels import WORD_BITS, Array, helper
+from ..database import SPILL, Database, next_row
 
 TWIN_BITS = 16
 
@@ -98,14 +98,14 @@ def base_from_rows(database: Database, item: int, base: PatternBase) -> int:
     """Fill a top-level item's pattern base from its rows, and return the number of entries."""
     size = 0
     path = 0
-    for at in range(database.holder_offsets[item], database.holder_offsets[item + 1]):
+    for at in range(database.holders.offsets[item], database.holders.offsets[item + 1]):
         start, base.weight[path] = next_row(database, at)
         base.tip[path] = 0
         length = database.n_before[at]
         copied = 0
         while copied == 0 or copied < length:  # in fixed steps, which the processor can predict
             for k in range(SPILL):
-                base.entry_item[size + copied + k] = database.items[start + copied + k]
+                base.entry_item[size + copied + k] = database.rows.codes[start + copied + k]
                 base.entry_path[size + copied + k] = path
             copied += SPILL
         size += length

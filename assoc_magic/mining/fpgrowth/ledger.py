@@ -1,0 +1,94 @@
+"""How threads share a search for closed or maximal itemsets.
+
+Each task grows a run of top-level items, and prunes by a snapshot of what earlier tasks have handed
+in. The tasks are entered in order. What a task found is then checked against the itemsets that
+came after its snapshot, so the result is that of one thread.
+"""
+
+import threading
+
+import numpy as np
+
+from ...runtime.kernels import Array, Kernel, helper, span
+from .archive import (
+    CLOSED,
+    Archive,
+    Focus,
+    has_closure,
+    has_superset,
+    keep_draft,
+    narrow,
+    new_archive,
+    new_focus,
+    with_room,
+)
+from .families import Families, add_to_draft, start_draft
+
+_NARROWINGS = 6  # of the focus, by a family's first items, which its neighbours share
+
+
+class Ledger:
+    def __init__(self, target: int, n_items: int) -> None:
+        self.archive = new_archive(n_items, 0)
+        self._target, self._n_items = target, n_items
+        self._lock = threading.Lock()
+        self._n_entered = 0
+        self._waiting: dict[int, tuple[Families, int, int]] = {}
+
+    def snapshot(self, focus: Focus) -> Archive:
+        """What has been entered so far. Later entries only add to the arrays that it shares."""
+        with self._lock:
+            archive = self.archive
+            families = archive.families._replace(size=archive.families.size.copy())
+            head = archive.chain_head.copy()
+        return archive._replace(families=families, chain_head=head, focus=focus)
+
+    def hand_in(self, task: int, found: Families, snapshot: Archive) -> None:
+        seen = snapshot.families
+        copy = found.copied(int(found.size[0]), found.n_entries)
+        with self._lock:
+            self._waiting[task] = copy, int(seen.size[0]), seen.n_entries
+            while self._n_entered in self._waiting:
+                self._enter(*self._waiting.pop(self._n_entered))
+                self._n_entered += 1
+
+    def _enter(self, found: Families, n_seen: int, n_entries_seen: int) -> None:
+        size, n_unseen = int(found.size[0]), int(self.archive.families.size[0]) - n_seen
+        focus = new_focus(self._n_items, _NARROWINGS + 1, _NARROWINGS * n_unseen + 1)
+        archive = with_room(self.archive, self._target, size, found.n_entries)
+        self.archive = archive._replace(focus=focus)
+        is_new = np.ones(size, bool)
+        _enter_new.sized(6 * found.n_entries)(
+            self.archive, self._target, found, n_entries_seen, is_new
+        )
+
+
+@Kernel
+def _enter_new(archive: Archive, target: int, found: Families, n_seen: int, is_new: Array) -> None:
+    """Store the families that nothing covers past the archive's first ``n_seen`` entries."""
+    rows, stored = found.rows, archive.families
+    if stored.rows.offsets[stored.size[0]] > n_seen:
+        before = rows.codes[:0]
+        for family in range(len(is_new)):
+            items = rows.codes[span(rows.offsets, family)]
+            if target == CLOSED:
+                is_new[family] = not has_closure(archive, items, found.counts[family])
+            else:
+                for depth in range(_n_shared(before, items), min(len(items), _NARROWINGS)):
+                    narrow(archive, depth, items[depth], n_seen)
+                is_new[family] = not has_superset(archive, items, min(len(items), _NARROWINGS) - 1)
+                before = items
+    for family in range(len(is_new)):
+        if is_new[family]:
+            start_draft(stored, found.counts[family])
+            add_to_draft(stored, rows.codes[span(rows.offsets, family)])
+            keep_draft(archive, target, found.n_fixed[family])
+
+
+@helper
+def _n_shared(one: Array, other: Array) -> int:
+    """How many items two families start with alike."""
+    n_shared = 0
+    while n_shared < min(len(one), len(other)) and one[n_shared] == other[n_shared]:
+        n_shared += 1
+    return n_shared
