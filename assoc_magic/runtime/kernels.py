@@ -90,8 +90,6 @@ def resized(array: Array, size: int) -> Array:
 class Kernel(Generic[P, R]):
     """A decorated function. ``kernel.sized(steps)(*args)`` calls it."""
 
-    seconds_in_python = 0.0  # unused: it goes with data.baskets.steps_for
-
     def __init__(self, function: Callable[P, R]) -> None:
         self.function: Any = function
         self.loaded = False  # whether the latest call ran compiled
