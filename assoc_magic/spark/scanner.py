@@ -8,9 +8,9 @@ import numpy as np
 
 from ..data.itemsets import MAX_ITEMSETS, TooMany
 from ..mining.apriori import LocalScanner
-from ..mining.candidates import Level
-from ..mining.counting import count_pairs
-from ..mining.database import Database, build_database, scan_steps
+from ..mining.apriori.candidates import Level
+from ..mining.apriori.pairs import count_pairs
+from ..mining.database import new_database, scan_steps
 from ..runtime.jobs import spans
 from ..runtime.kernels import Array
 from .blocks import BLOCK_ENTRIES, MAX_CARGO_BYTES, Block
@@ -49,14 +49,10 @@ class ClusterScanner:
         return (keys >> 32).astype(np.uint32), keys.astype(np.uint32), counts
 
 
-def database_of(block: Block, order: Array, n_items: int) -> Database:
-    return build_database(block.offsets, block.codes, block.counts, order, n_items)
-
-
 def _tally_pairs(order: Array, n_items: int, blocks: Iterator[Block]) -> Batches:
     roots = np.arange(len(order), dtype=np.uint32)
     for block in blocks:
-        database = database_of(block, order, n_items)
+        database = new_database(block, block.counts, order, n_items)
         steps = scan_steps(database)
         for start, stop in spans(len(roots), min(steps, len(roots) ** 2) // BLOCK_ENTRIES):
             pairs, counts = count_pairs(database, roots[start:stop], 1, MAX_ITEMSETS, steps)
@@ -67,7 +63,7 @@ def _tally_joins(order: Array, n_items: int, rows: Array, blocks: Iterator[Block
     """Each task joins the level itself, which costs less than being sent the candidates."""
     level = Level(rows)
     for block in blocks:
-        scanner = LocalScanner(database_of(block, order, n_items))
+        scanner = LocalScanner(new_database(block, block.counts, order, n_items))
         for left, right, counts in scanner.counted_joins(level, 0, len(rows)):
             yield tallies(_paired(left, right), counts)
 

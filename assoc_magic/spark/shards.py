@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..data.itemsets import Itemsets, TooMany
-from ..mining.database import Database
+from ..mining.database import Database, new_database
 from ..mining.fpgrowth import fpgrowth
 from ..mining.search import Search
 from ..runtime.kernels import Array
@@ -36,7 +36,6 @@ from .blocks import (
 )
 from .cluster import Batches, fetch, on_executors
 from .passes import RECEIPT, Blocks
-from .scanner import database_of
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -54,7 +53,7 @@ def likely_loads(shares: Array) -> Array:
 
 def loads_in(order: Array, n_items: int, block: Block) -> Array:
     """The most that a block sends on behalf of each rank, in the unit of a task's room."""
-    rows = _rows(database_of(block, order, n_items))
+    rows = _rows(new_database(block, block.counts, order, n_items))
     lengths = np.arange(1, len(rows.codes) + 1) - np.repeat(rows.offsets[:-1], rows.lengths)
     return np.bincount(rows.codes, lengths + ROW_ENTRIES, len(order)).astype(np.int64)
 
@@ -101,7 +100,9 @@ class Shards:
     def project(self, blocks: Iterator[Block]) -> Batches:
         """What a partition's baskets send to each group, with equal prefixes merged."""
         for block in blocks:
-            for prefixes in self._prefixes(_rows(database_of(block, self.order, self.n_items))):
+            for prefixes in self._prefixes(
+                _rows(new_database(block, block.counts, self.order, self.n_items))
+            ):
                 rows = _rows(self._database(prefixes))
                 parts = self.parts[rows.codes[rows.offsets[1:] - 1]]
                 for start, stop in runs(parts):
@@ -138,13 +139,15 @@ class Shards:
             yield Block.from_lengths(lengths[some], ranks[sources], ranked.counts[rows[some]])
 
     def _database(self, ranked: Block) -> Database:
-        return database_of(ranked, np.arange(len(self.order), dtype=np.uint32), len(self.order))
+        return new_database(
+            ranked, ranked.counts, np.arange(len(self.order), dtype=np.uint32), len(self.order)
+        )
 
 
 def _rows(database: Database) -> Block:
     """A database's rows, each in rank order, without the spare entries after them."""
-    offsets = database.offsets.astype(np.int64)
-    return Block(offsets, database.items[: offsets[-1]], database.weights)
+    offsets = database.rows.offsets.astype(np.int64)
+    return Block(offsets, database.rows.codes[: offsets[-1]], database.weights)
 
 
 def _by_part(batches: Batches) -> dict[int, list[Block]]:

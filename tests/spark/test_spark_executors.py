@@ -4,11 +4,11 @@ import tomllib
 from types import SimpleNamespace
 
 import pytest
-from manual import ROOT
 
 import assoc_magic as am
 from assoc_magic.spark.cluster import NEEDS, WORKER_PYTHON
 from assoc_magic.spark.executors import task_room
+from manual import ROOT
 
 ONE_BASKET = "SELECT array(1, 2) AS items"
 
