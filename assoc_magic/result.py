@@ -1,5 +1,6 @@
 """The mining calls, and the ``Result`` that users hold."""
 
+import sys
 from collections.abc import Hashable, Iterable
 from functools import cached_property
 from os import PathLike
@@ -18,6 +19,7 @@ from .rules.ruleset import Rules
 from .runtime.jobs import job
 from .sources import read, read_alike
 from .views import frames
+from .views.findings import families_frame, findings_frame, substitutes_frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -89,7 +91,7 @@ class Result:
     def itemsets(self) -> "pd.DataFrame":
         """Every itemset, by count, highest first."""
         order = top_itemsets(self.analysis.itemsets, self.analysis.labels)
-        return frames.itemsets_frame(self._listed_sets, order, self.analysis.n_baskets)
+        return frames.itemsets_frame(self._listed_sets, order, self.baskets)
 
     @cached_property
     @job()
@@ -97,12 +99,29 @@ class Result:
         """Every rule, by lift and then count, or by the ``sort`` measure."""
         return frames.rules_frame(self._sorted_rules, self._rule_sets, self.analysis.measures)
 
+    @cached_property
+    @job()
+    def findings(self) -> "pd.DataFrame":
+        """At most ten rules to act on, best first. Only thresholds that you gave limit them."""
+        return findings_frame(self.analysis)
+
+    @cached_property
+    @job()
+    def families(self) -> "pd.DataFrame":
+        """Variants of one product that are bought as a set, with a row for each family."""
+        return families_frame(self.analysis)
+
+    @job()
+    def substitutes(self) -> "pd.DataFrame":
+        """Pairs that are bought together less often than by chance, within a category if any."""
+        return substitutes_frame(self.analysis)
+
     @job()
     def to_arrow(self, what: str = "rules") -> "pa.Table":
         """The "itemsets" or the "rules" as an Arrow table, unsorted. It is quicker than a frame."""
         analysis = self.analysis
         if what == "itemsets":
-            return frames.itemsets_table(analysis.itemsets, analysis.labels, analysis.n_baskets)
+            return frames.itemsets_table(analysis.itemsets, analysis.labels, self.baskets)
         if what == "rules":
             return frames.rules_table(analysis.rules, analysis.labels, analysis.measures)
         raise AssocError(f'to_arrow takes "itemsets" or "rules", not {what!r}.')
@@ -110,7 +129,22 @@ class Result:
     @lists_options
     def refine(self, **mining: Unpack[MiningKeywords]) -> "Result":
         """A new result with some options changed. It reuses this one's counts where it can."""
-        return Result(self.analysis.refined(**mining), self.show, self.plots, self.order)
+        return self._like(self.analysis.refined(**mining))
+
+    def filter(self, mask: Any) -> "Result":
+        """A result with only some rules: a mask over ``rules``, or a query such as "lift > 3"."""
+        caller = sys._getframe(1)  # a query may name its variables, as in "lift > @least"
+        rows = frames.chosen_rows(self.rules, mask, caller.f_globals | dict(caller.f_locals))
+        return self._like(self.analysis.only(self._sorted_rules.take(rows)))
+
+    @job()
+    def drill(self, rule: Any, level: Any = None) -> "Result":
+        """A result for the finer items under a rule's items, over all the baskets.
+
+        ``rule`` is a row of ``rules``, ``findings`` or ``itemsets``, or some items.
+        """
+        drilled = self.analysis.drilled(_items_of_row(rule, "drill"), level)
+        return Result(drilled, self.show, self.plots)
 
     @job()
     def recommend(
@@ -142,10 +176,7 @@ class Result:
     @job()
     def matching(self, items: Any) -> "pd.DataFrame":
         """The baskets that hold all of some items, or of a row of ``itemsets`` or ``rules``."""
-        if getattr(items, "ndim", 1) == 2:
-            raise AssocError("matching takes one row, such as result.rules.iloc[0], or some items.")
-        sides = [getattr(items, name) for name in frames.SET_COLUMNS if hasattr(items, name)]
-        wanted = [item for side in sides for item in side] if sides else _items(items)
+        wanted = _items_of_row(items, "matching")
         codes = [self.analysis.labels.code(item, "matching") for item in wanted]
         return baskets_holding(self.baskets, codes)
 
@@ -157,12 +188,15 @@ class Result:
         """
         rules = self._sorted_rules
         there = recounted(rules, self.baskets, self._read_alike(other_data))
-        table = frames.rules_frame(rules, self._rule_sets, self.analysis.measures, beside=there)
-        holds = (there.counts.ab > 0) & there.confident(self.analysis.options.confidence)
-        return table.copy().assign(holds=holds)
+        measures, least = self.analysis.measures, self.analysis.options.confidence
+        return frames.evaluation_frame(rules, there, self._rule_sets, measures, least)
 
     def plot(self, kind: str = "scatter", ax: "Axes | None" = None) -> "Axes":
-        """Draw support, confidence, lift, scatter, items, matrix, grouped, graph or thresholds."""
+        """Draw one kind of plot, and return its axes.
+
+        The kinds are support, confidence, lift, scatter, items, matrix, grouped, graph, network,
+        compare and thresholds.
+        """
         from .views.plots import plot
 
         return plot(self.analysis, kind, ax)
@@ -183,7 +217,7 @@ class Result:
     def export(self, path: str | PathLike[str], what: str | None = None) -> None:
         """Write every row to a .csv, .xlsx, .parquet, .json, .graphml or .html file.
 
-        ``what`` is "rules" or "itemsets". By default a file holds both if it can, else the rules.
+        ``what`` is "rules", "itemsets" or "findings". By default a file holds all that it can.
         """
         from .views.export import export
 
@@ -203,6 +237,18 @@ class Result:
         from .views.report import display_report
 
         display_report(self.analysis, self.show, self.plots)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("rules", "itemsets", "findings", "families"):
+            raise AssocError(
+                f"A result's .{name} cannot be replaced. To keep some rules, write "
+                "result = result.filter(result.rules.lift > 3)"
+            )
+        super().__setattr__(name, value)
+
+    def _like(self, analysis: Analysis) -> "Result":
+        """A result of the same items, displayed as this one is."""
+        return Result(analysis, self.show, self.plots, self.order)
 
     def _read_alike(self, data: Any) -> Baskets:
         """Read other data with the options that read these baskets, where they apply to it."""
@@ -229,3 +275,11 @@ def _items(basket: Any) -> list[Hashable]:
     return (
         list(basket) if isinstance(basket, Iterable) and not isinstance(basket, str) else [basket]
     )
+
+
+def _items_of_row(row: Any, method: str) -> list[Hashable]:
+    """The items of a frame's row, or just the items given."""
+    if getattr(row, "ndim", 1) == 2:
+        raise AssocError(f"{method} takes one row, such as result.rules.iloc[0], or some items.")
+    sides = [getattr(row, name) for name in frames.SET_COLUMNS if hasattr(row, name)]
+    return [item for side in sides for item in side] if sides else _items(row)
