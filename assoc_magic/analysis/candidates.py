@@ -40,17 +40,28 @@ def from_pairs(analysis: Analysis) -> Iterator[Candidate]:
     if analysis.is_filtered:
         return
     tested = _tested(analysis)
-    pairs, likeness, scores = (
-        tested.pairs,
-        tested.likeness,
-        _scores(tested, evidence(analysis).census),
-    )
-    usable = np.flatnonzero(~likeness.variants)
-    rules = _allowed(analysis, pairs.take(usable))
-    rows = usable[rules.whole - (len(rules.itemsets) - len(usable))]
-    for k in np.lexsort([rules.left, rows, -scores[rows]]):
+    pairs, rules, rows = pair_rules(analysis)
+    scores = _scores(tested, evidence(analysis).census)[rows]
+    order = np.lexsort([rules.left, rows, -scores])
+    for k in order[~tested.likeness.variants[rows[order]]]:
         left, right = (tuple(rules.itemsets[side[k]]) for side in (rules.left, rules.right))
-        yield Candidate(left, right, pairs.expected[rows[k]], scores[rows[k]], tested.bitsets)
+        yield Candidate(left, right, pairs.expected[rows[k]], scores[k], tested.bitsets)
+
+
+def pair_rules(analysis: Analysis) -> tuple[Pairs, Rules, Array]:
+    """The significant pairs, their rules that the user's choices allow, and each rule's pair."""
+    pairs = _tested(analysis).pairs
+    rules = _allowed(analysis, pairs).on(analysis.baskets)
+    if analysis.is_filtered:
+        rules = rules.take(np.isin(_facing(rules), _facing(analysis.rules)))
+    return pairs, rules, rules.whole - (len(rules.itemsets) - len(pairs))
+
+
+def _facing(rules: Rules) -> Array:
+    """A key for each item of a left side with each item of its right side, rule after rule."""
+    lefts = rules.itemsets.take(rules.left)
+    rights = rules.itemsets.take(rules.right.repeat(lefts.lengths))
+    return np.asarray(lefts.codes.astype(np.int64).repeat(rights.lengths) << 32 | rights.codes)
 
 
 def _scores(tested: Tested, census: Census) -> Array:

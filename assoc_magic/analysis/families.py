@@ -1,6 +1,5 @@
 """Families: variants of one product that are bought as a set."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,7 +11,7 @@ from ..runtime.jobs import job
 from ..runtime.kernels import Array
 from .pairs import Evidence, evidence, remembered
 from .run import Analysis
-from .variants import AS_A_SET, Kinship, words
+from .variants import AS_A_SET, WORD, Kinship, words
 
 _LEAST_LINKED = 0.5  # two groups join if this share of the pairs between them are links
 
@@ -98,7 +97,7 @@ def _name(kinship: Kinship, group: list[int]) -> str:
     items, categories = kinship.baskets.labels.items, kinship.baskets.categories
     shared = kinship.shared_words(group)
     fullest = max(group, key=lambda item: len(shared & kinship.words_of(item)))
-    parts = re.findall(r"[^\s,/()_]+", str(items[fullest]))
+    parts = WORD.findall(str(items[fullest]))
     if name := " ".join(dict.fromkeys(part for part in parts if shared.intersection(words(part)))):
         return name
     if categories is not None and categories[group[0]] is not None:

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from heapq import merge
-from itertools import combinations
+from itertools import chain, combinations
 
 import numpy as np
 
@@ -54,11 +53,10 @@ def _find(analysis: Analysis) -> Findings:
     evidence(analysis)  # refuses baskets that are not in memory
     if is_exercise(analysis):
         return _as_findings(analysis, [])
-    chosen = _choose(analysis, from_pairs(analysis))
-    if len(chosen) < MOST_FINDINGS and (others := from_rules(analysis)):
-        both = merge(from_pairs(analysis), others, key=lambda candidate: -candidate.score)
-        chosen = _choose(analysis, both)
-    return _as_findings(analysis, chosen)
+    # Longer rules are tested only if the pairs leave room.
+    candidates = chain.from_iterable(source(analysis) for source in (from_pairs, from_rules))
+    chosen = _choose(analysis, candidates)
+    return _as_findings(analysis, sorted(chosen, key=lambda candidate: -candidate.score))
 
 
 def _choose(analysis: Analysis, candidates: Iterable[Candidate]) -> list[Candidate]:

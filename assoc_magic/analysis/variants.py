@@ -10,9 +10,12 @@ import numpy as np
 from ..data.baskets import Baskets
 from ..runtime.kernels import Array
 
-# A run of letters that touches no digit. Scripts without spaces give each two characters in turn.
+# A run of letters that touches no digit or, in a script without spaces, each two from the end.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"(?=([{_UNSPACED}]{{2}}))|(?<![^\W_])([^\W\d_{_UNSPACED}]{{3,}})(?![^\W_])")
+WORD = re.compile(
+    rf"(?<![^\W_{_UNSPACED}])[^\W\d_{_UNSPACED}]{{3,}}(?![^\W_{_UNSPACED}])"
+    rf"|[{_UNSPACED}]{{2}}(?=(?:[{_UNSPACED}]{{2}})*(?![{_UNSPACED}]))"
+)
 _SAMPLED_NAMES = 400
 _NAMESAKES = 4
 # Counts over their expected values.
@@ -25,9 +28,9 @@ def words(name: str) -> list[str]:
     """The words of a name, in small letters and without a plural's s.
 
     >>> words("Children's CUPS 250ml"), words("全脂牛奶"), words("85123A")
-    (['children', 'cup'], ['全脂', '脂牛', '牛奶'], [])
+    (['children', 'cup'], ['全脂', '牛奶'], [])
     """
-    return [a or b.removesuffix("s") for a, b in _WORD.findall(name.casefold())]
+    return [word.removesuffix("s") for word in WORD.findall(name.casefold())]
 
 
 @dataclass(frozen=True, eq=False)

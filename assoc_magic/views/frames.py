@@ -52,15 +52,13 @@ class ItemSet(frozenset[Hashable]):
             raise AttributeError(f"'frozenset' object has no attribute {name!r}")
 
 
-def itemset_columns(itemsets: Itemsets, baskets: Baskets | int) -> dict[str, Array]:
+def itemset_columns(itemsets: Itemsets, baskets: Baskets) -> dict[str, Array]:
     counts = itemsets.counts
-    if isinstance(baskets, int):
-        return {"support": counts / baskets, "count": counts, "length": itemsets.lengths}
     numbers = {"support": counts / len(baskets), "count": counts, "length": itemsets.lengths}
     return numbers | itemset_measures(baskets, itemsets)
 
 
-def itemsets_table(itemsets: Itemsets, labels: Labels, baskets: Baskets | int) -> "pa.Table":
+def itemsets_table(itemsets: Itemsets, labels: Labels, baskets: Baskets) -> "pa.Table":
     import pyarrow as pa
 
     return pa.table(
@@ -129,7 +127,7 @@ def _no_collections() -> Iterator[None]:
             gc.enable()
 
 
-def itemsets_frame(sets: FrozenSets, order: Array, baskets: Baskets | int) -> "pd.DataFrame":
+def itemsets_frame(sets: FrozenSets, order: Array, baskets: Baskets) -> "pd.DataFrame":
     numbers = itemset_columns(sets.itemsets, baskets)
     return frame({"itemsets": sets[order]} | {name: n[order] for name, n in numbers.items()})
 

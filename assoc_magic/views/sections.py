@@ -24,7 +24,7 @@ class Section:
         remark = tag("span", f" · {self.remark}", classes="am-muted")
         parts = [tag("p", self.heading, remark, classes="am-heading")]
         if self.lines:
-            parts.append(tag("ol", *(tag("li", *_with_names_bold(line)) for line in self.lines)))
+            parts.append(tag("ol", *(tag("li", *with_names_bold(line)) for line in self.lines)))
         if self.table:
             classes = "am-scroll" + " am-wide" * (len(self.table[0]) > _WIDE)
             parts.append(tag("div", html_table(*self.table, self.n_text), classes=classes))
@@ -42,5 +42,8 @@ class Section:
         return "\n".join(filter(None, parts))
 
 
-def _with_names_bold(line: Sentence) -> list[str]:
+def with_names_bold(line: Sentence) -> list[str]:
     return [tag("b", piece) if k % 2 else piece for k, piece in enumerate(line)]
+
+
+_with_names_bold = with_names_bold

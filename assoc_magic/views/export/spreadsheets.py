@@ -57,8 +57,8 @@ def write_excel(path: Path, sheets: list[Sheet]) -> None:
     import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError, FileSizeError
 
-    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch, path.open("wb") as file:
-        book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch})
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        book = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": scratch})
         try:
             for page in chain.from_iterable(map(_pages, sheets)):
                 _fill(_new_worksheet(book, page), page)
