@@ -18,6 +18,7 @@ from ..rules.generation import generate
 from ..rules.measures import columns, context_measures, measure_name
 from ..rules.ruleset import Rules
 from ..runtime.jobs import job, thread_count
+from .hints import share_hint
 from .levels import at_level, finer_level, under
 from .miner import Miner
 from .support import choose_support, refusal
@@ -65,9 +66,7 @@ class Analysis:
         self.sort = measure_name(options.sort, "--sort")
         self.measures = columns([*options.measures, self.sort], known_totals(baskets))
         self.context_measures = context_measures(known_totals(baskets))
-        self.constraints = replace(
-            Constraints.resolve(options, baskets.labels), context=Context.resolve(options, baskets)
-        )
+        self.constraints = self.constraints_for(options)
         self._miner: Miner = Miner(baskets, earlier._miner.known if earlier else None)
         self._known_rules: _KnownRules | None = earlier._known_rules if earlier else None
         self._rules: Rules | str | None = None  # or why there are none
@@ -94,6 +93,11 @@ class Analysis:
         """The same as a fresh run with these changes. Tighter thresholds only filter."""
         options = mining_options(self.options, **changes)
         return Analysis(self.source, self.algorithm, options, earlier=self)
+
+    def constraints_for(self, options: MiningOptions) -> Constraints:
+        """What some options ask of the rules of these baskets."""
+        context = Context.resolve(options, self.baskets)
+        return replace(Constraints.resolve(options, self.labels), context=context)
 
     def only(self, rules: Rules) -> "Analysis":
         """A copy that holds just these rules of the same baskets. ``refined`` starts afresh."""
@@ -130,7 +134,7 @@ class Analysis:
             try:
                 self._rules = self._make_rules()
             except LimitError as error:
-                self._rules = str(error)
+                self._rules = f"{error}{share_hint(self.options, self.n_baskets)}"
         if isinstance(self._rules, str):
             raise LimitError(self._rules)
         return self._rules
@@ -164,7 +168,8 @@ class Analysis:
             )
         except TooMany as error:
             cause = error.with_traceback(None)  # frees the failed search's buffers
-        raise refusal(self._miner, search, cause)
+        refused = refusal(self._miner, search, cause)
+        raise LimitError(f"{refused}{share_hint(self.options, self.n_baskets)}")
 
     @job()
     def _make_rules(self) -> Rules:

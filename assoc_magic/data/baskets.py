@@ -118,10 +118,6 @@ class Baskets(ABC):
         """The id, or None, and the items of the first few stored rows."""
         return []
 
-    @property
-    def is_large(self) -> bool:
-        return int(self.item_counts.sum()) >= 30_000
-
     @abstractmethod
     def to_lists(self) -> list[list[Hashable]]:
         """The stored rows. A weighted basket appears once."""

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from ..errors import AssocError
 from ..runtime.kernels import Array
 
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -80,6 +81,11 @@ def period_groups(times: Array, period: str, weights: Array) -> Groups:
     """
     unit, number, name = _PERIODS[period]
     known = ~np.isnat(times)
+    days = times[known].astype("datetime64[D]")
+    if period == "hour" and (days == times[known]).all():
+        raise AssocError("--by hour needs times of day, and the --time column has only dates.")
+    if period != "hour" and not days.astype(np.int64).any():
+        raise AssocError(f"--by {period} needs dates, and the --time column has only times of day.")
     ticks = times[known].astype(f"datetime64[{unit}]").astype(np.int64)
     of_row = np.full(len(times), -1)
     numbers, of_row[known] = np.unique(number(ticks), return_inverse=True)

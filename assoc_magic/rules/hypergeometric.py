@@ -15,9 +15,16 @@ from ..runtime.kernels import Array, Kernel, helper
 _RULES_PER_TASK = 20_000
 
 
-def log_upper_tail(n: float, a: Array, b: Array, shared: Array) -> Array:
+def log_upper_tail(n: float | Array, a: Array, b: Array, shared: Array) -> Array:
     """The log of the chance of sharing at least so many: Fisher's one-sided p-value."""
     return _each(_log_upper_tails, n, a, b, shared)
+
+
+def two_sided(n: Array, a: Array, b: Array, shared: Array) -> Array:
+    """Twice the smaller tail, at most 1. The tail on the mean's side is a half or more."""
+    few = shared * n < a * b  # sharing few with B is sharing many with the baskets that lack B
+    tail = log_upper_tail(n, a, np.where(few, n - b, b), np.where(few, a - shared, shared))
+    return np.asarray(np.minimum(2 * np.exp(tail), 1))
 
 
 def quantile(n: float, a: Array, b: Array, level: float) -> Array:
@@ -31,13 +38,14 @@ def exact_upper_tail(n: int, a: int, b: int, shared: int) -> Fraction:
     return Fraction(ways, math.comb(n, a))
 
 
-def _each(kernel: "Kernel[..., None]", n: float, *columns: Array) -> Array:
+def _each(kernel: "Kernel[..., None]", n: float | Array, *columns: Array) -> Array:
+    columns = np.broadcast_to(n, len(columns[0])), *columns
     out = np.empty(len(columns[0]))
     call = kernel.sized(50 * len(out))
 
     def work(bounds: tuple[int, int]) -> None:
         part = slice(*bounds)
-        call(float(n), *(np.array(column[part], float) for column in columns), out[part])
+        call(*(np.array(column[part], float) for column in columns), out[part])
 
     run_tasks("Testing rules", spans(len(out), len(out) // _RULES_PER_TASK), work, thread_count())
     return out
@@ -68,8 +76,8 @@ def _log_falling_tail(n: float, a: float, b: float, k: float) -> float:
 
 
 @Kernel
-def _log_upper_tails(n: float, a: Array, b: Array, shared: Array, out: Array) -> None:
-    for at in range(len(out)):
+def _log_upper_tails(totals: Array, a: Array, b: Array, shared: Array, out: Array) -> None:
+    for at, n in enumerate(totals):
         if shared[at] * n > a[at] * b[at]:
             out[at] = _log_falling_tail(n, a[at], b[at], shared[at])
         else:  # sharing fewer with B is sharing more with the baskets that lack B
@@ -78,8 +86,8 @@ def _log_upper_tails(n: float, a: Array, b: Array, shared: Array, out: Array) ->
 
 
 @Kernel
-def _quantiles(n: float, a: Array, b: Array, level: Array, out: Array) -> None:
-    for at in range(len(out)):
+def _quantiles(totals: Array, a: Array, b: Array, level: Array, out: Array) -> None:
+    for at, n in enumerate(totals):
         # The mean, kept from rounding to a number that cannot be shared.
         k = min(max(a[at] * b[at] // n, a[at] + b[at] - n), min(a[at], b[at]))
         beyond = math.exp(_log_falling_tail(n, a[at], b[at], k + 1))

@@ -1,12 +1,15 @@
-"""One rule in full: its arithmetic, its 2x2 table and some baskets that hold it."""
+"""One rule in full: its arithmetic, its 2x2 table, its money and customers, and some baskets."""
+
+import numpy as np
 
 from ..data.baskets import Baskets, LocalBaskets
 from ..errors import counted
 from ..markup import Html, html_table, number, tag
 from ..mining.engine import baskets_holding
+from ..mining.totals import itemset_customers, values_by_basket
 from ..options.exact import percent
 from ..rules.ruleset import Rules
-from .tables import item_list, listed_name
+from .tables import item_list, listed_name, measure_text
 
 _SAMPLES = 4
 _OTHER_ITEMS = 6
@@ -27,10 +30,14 @@ def rule_detail(rule: Rules, baskets: Baskets) -> Html:
     left, right = rule.itemsets[rule.left[0]], rule.itemsets[rule.right[0]]
     a, b = (tag("b", "{", item_list(baskets.labels, side), "}") for side in (left, right))
     title = tag("p", "A = ", a, " → B = ", b)
+    behind = _money(rule, baskets, left + right) + _customers(rule, baskets)
     sides = tag(
         "div",
         _section("Arithmetic", _arithmetic(rule)),
         _section("2×2 table", _two_by_two(rule)),
+        _section("Behind it", html_table(["figure", "meaning", "value"], behind, 2))
+        if behind
+        else "",
         classes="am-sides",
     )
     samples = _samples(baskets, left + right, int(rule.counts.ab[0]))
@@ -64,12 +71,46 @@ def _two_by_two(rule: Rules) -> Html:
     return html_table(["", "B", "not B", "all"], cells)
 
 
+def _money(rule: Rules, baskets: Baskets, codes: list[int]) -> list[list[str]]:
+    if not baskets.has_values:
+        return []
+    rule = rule if rule.has("value") else rule.on(baskets)
+    value, excess = (float(rule.measure(name)[0]) for name in ("value", "excess_value"))
+    rows = [
+        ["value", "the lines of A and B", measure_text("value", value)],
+        ["excess value", "value × (1 − 1 / lift)", measure_text("value", excess)],
+    ]
+    if isinstance(baskets, LocalBaskets) and rule.counts.ab[0]:
+        values, weights = values_by_basket(baskets, codes)
+        order = np.argsort(values)
+        total = int(weights.sum())
+        middle = np.searchsorted(weights[order].cumsum(), [(total + 1) // 2, total // 2 + 1])
+        median = float(values[order[middle]].mean())
+        rows.append(["median basket", "its lines of A and B", measure_text("value", median)])
+        if value > 0:
+            rows.append(["largest basket", "its share of the value", percent(values.max() / value)])
+    return rows
+
+
+def _customers(rule: Rules, baskets: Baskets) -> list[list[str]]:
+    if not baskets.has_customers or not rule.counts.ab[0]:
+        return []
+    distinct, largest = itemset_customers(baskets, rule.itemsets.take(rule.whole[:1]))
+    share = percent(largest[0] / rule.counts.ab[0])
+    return [
+        ["customers", "with A and B in a basket", f"{distinct[0]:,}"],
+        *[["largest customer", "their share of the baskets", share]] * bool(distinct[0]),
+    ]
+
+
 def _samples(baskets: Baskets, codes: list[int], total: int) -> Html:
     held = baskets_holding(baskets, codes, _SAMPLES)
     own, own_text = baskets.labels.spell(codes), item_list(baskets.labels, codes)
     weights = held["weight"].tolist() if "weight" in held else [1] * len(held)
+    unnamed = isinstance(baskets, LocalBaskets) and baskets.ids is None
+    ids = held["basket"] + 1 if unnamed else held["basket"]  # as explanations count them
     rows = []
-    for basket, items, weight in zip(held["basket"], held["items"], weights, strict=True):
+    for basket, items, weight in zip(ids, held["items"], weights, strict=True):
         others = [listed_name(name) for name in map(str, items) if name not in own]
         rest = "".join(f", {name}" for name in others[:_OTHER_ITEMS])
         if len(others) > _OTHER_ITEMS:
@@ -79,6 +120,4 @@ def _samples(baskets: Baskets, codes: list[int], total: int) -> Html:
         rows.append([name + times, tag("span", own_text, tag("span", rest, classes="am-muted"))])
     some = "" if sum(weights) == total else f"{sum(weights):,} of "
     heading = f"{some}the {counted(total, 'basket')} with both sides".capitalize()
-    unnamed = isinstance(baskets, LocalBaskets) and baskets.ids is None
-    header = ["row, from 0" if unnamed else "basket", "items"]
-    return _section(heading, html_table(header, rows, n_text=2))
+    return _section(heading, html_table(["basket", "items"], rows, n_text=2))
