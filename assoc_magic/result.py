@@ -117,6 +117,13 @@ class Result:
         return substitutes_frame(self.analysis)
 
     @job()
+    def compare(self, by: Any = None) -> "pd.DataFrame":
+        """Each rule counted again in each group of a ``by``, which is the first by default."""
+        from .views.comparison import comparison_frame
+
+        return comparison_frame(self.analysis, self._sorted_rules, self._rule_sets, by)
+
+    @job()
     def to_arrow(self, what: str = "rules") -> "pa.Table":
         """The "itemsets" or the "rules" as an Arrow table, unsorted. It is quicker than a frame."""
         analysis = self.analysis
