@@ -7,10 +7,11 @@ from matplotlib.collections import LineCollection, PathCollection, PolyCollectio
 from matplotlib.text import Text
 
 import assoc_magic as am
-from assoc_magic.views.plots import KINDS
+from assoc_magic.views.plots import KINDS as EVERY_KIND
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")  # such as a missing glyph
 
+KINDS = [kind for kind in EVERY_KIND if kind not in ("compare", "network")]  # they need more data
 RULE_KINDS = ("confidence", "lift", "scatter", "matrix", "grouped", "graph")
 
 

@@ -9,7 +9,7 @@ from matplotlib.colors import to_rgb
 from PIL import Image
 
 from assoc_magic.analysis.threshold_map import ThresholdMap
-from assoc_magic.views.plots import KINDS, canvas, distributions, plot_picture
+from assoc_magic.views.plots import canvas, distributions, kinds_for, plot_picture
 from assoc_magic.views.plots.live import LiveFigure
 
 LOUD = {
@@ -66,7 +66,11 @@ def test_pictures_ignore_the_users_settings_and_pyplot(typed):
     def everything():
         analysis = typed.analysis
         strip = LiveFigure().draw(analysis, ThresholdMap(analysis))
-        return [strip, distributions(analysis), *(plot_picture(analysis, k) for k in KINDS)]
+        return [
+            strip,
+            distributions(analysis),
+            *(plot_picture(analysis, k) for k in kinds_for(analysis)),
+        ]
 
     plain = everything()
     with style.context(["fivethirtyeight", "dark_background", LOUD]):
@@ -104,12 +108,12 @@ def test_the_distributions_import_nothing_heavy():
 )
 def test_a_live_frame_is_what_a_new_figure_would_draw(shop, move):
     start, moved = shop.analysis, shop.analysis.refined(**move)
-    known, figure = ThresholdMap(start), LiveFigure(880, 230)
+    known, figure = ThresholdMap(start), LiveFigure()
     before = figure.draw(start, known)
     after = figure.draw(moved, known)
     assert (after.width, after.height) == (880, 230)
     assert after != before
-    assert after == LiveFigure(880, 230).draw(moved, known)
+    assert after == LiveFigure().draw(moved, known)
     if moved.min_count < 5000:  # inside the map's range, the axes' labels stay where they were
         for margin in (np.s_[-60:], np.s_[:, :70]):
             assert np.array_equal(pixels(before)[margin], pixels(after)[margin])

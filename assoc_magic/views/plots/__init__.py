@@ -26,6 +26,8 @@ _HOMES = {
     "matrix": ("matrices", 5.8),
     "grouped": ("matrices", 5.8),
     "graph": ("graph", 5.4),
+    "network": ("network", 5.8),
+    "compare": ("comparison", 5.4),
     "thresholds": ("thresholds", 4.6),
 }
 KINDS = tuple(_HOMES)
@@ -35,7 +37,10 @@ _INK_ON_WHITE = "#444444"
 
 def kinds_for(analysis: "Analysis") -> tuple[str, ...]:
     """The kinds that this analysis has the data for."""
-    return tuple(kind for kind in KINDS if kind != "compare" or analysis.baskets.groups)
+    from ...analysis.findings import has_findings
+
+    lacking = {"network": not has_findings(analysis), "compare": not analysis.baskets.groups}
+    return tuple(kind for kind in KINDS if not lacking.get(kind))
 
 
 @job()
@@ -48,7 +53,11 @@ def plot(analysis: "Analysis", kind: str, ax: "Axes | None" = None) -> "Axes":
         from matplotlib import pyplot
 
         figure = pyplot.figure(figsize=(_WIDTH, _HOMES[kind][1]), facecolor="white")
-        chart = _draw(_filling(figure, _INK_ON_WHITE), analysis, kind)
+        try:
+            chart = _draw(_filling(figure, _INK_ON_WHITE), analysis, kind)
+        except BaseException:
+            pyplot.close(figure)  # or a notebook would show it empty
+            raise
         drop_effects(figure)
     elif isinstance(ax, Axes):
         chart = _draw(Chart(ax), analysis, kind)

@@ -31,6 +31,9 @@ MARK = "#d17a00"  # thresholds
 RAMP = ("#3564b8", "#8467bd", "#d06a8c", "#f08a3c", "#f2b01e")
 # Few to many, on the threshold map. These get steadily darker.
 SHADES = ("#c3e2dd", "#93cbd4", "#63add3", "#3f8bc9", "#3567b5", "#4048a0", "#52318a")
+# Kinds of item, and none. Each is dark enough to carry white text.
+GROUPS = ("#2f74b0", "#b06400", "#1b8060", "#a8457e", "#6f55b5", "#b8402e", "#6d7a12", "#0f7c8c")
+SLATE = "#566270"
 
 FAMILY = "DejaVu Sans"  # it ships with matplotlib
 FONT_SIZE = 8.5
@@ -50,12 +53,12 @@ class Picture:
     key: Key = ()
     probe: Probe | None = field(default=None, compare=False)
 
-    def html(self, alt: str) -> Html:
-        """An image that shrinks to fit, with its key below it."""
+    def html(self, alt: str, least_scale: float = 0) -> Html:
+        """An image that shrinks to fit, down to some share of its size, with its key below it."""
+        style = f"max-width:100%;min-width:{self.width * least_scale:.0f}px;height:auto"
         return Html(
             f'<img src="data:image/png;base64,{b64encode(self.png).decode()}" alt="{html(alt)}" '
-            f'width="{self.width}" height="{self.height}" style="max-width:100%;height:auto">'
-            + key_html(self.key)
+            f'width="{self.width}" height="{self.height}" style="{style}">' + key_html(self.key)
         )
 
     def display(self) -> None:

@@ -103,7 +103,7 @@ class Chart:
         ax.set_title(text, loc="center", **style).set_transform(top + ax.titleOffsetTrans)
         if note.strip():
             self.write(note, (x, 1), (0, 7), xycoords=top, ha=side).set_in_layout(False)
-        if note and not self._margin:
+        if note and not self._margin and not ax.child_axes:
             self._keep_clear_above(3 + 1.5 * self.size)
 
     def _keep_clear_above(self, points: float) -> None:
@@ -188,11 +188,11 @@ class Chart:
         self.ax.axvspan(start, stop, facecolor=WASH, linewidth=0, zorder=0)
 
     def letter(self, names: Iterable[str], width: int, lines: int = 1) -> Lettering:
-        lettering = Lettering(names, width, lines)
+        lettering = Lettering(names, width, lines, first=len(self.key) + 1)
         if not self._own_ink:  # the user's font comes first
             theirs = self.ax.xaxis.label.get_fontfamily()
             lettering.font["fontfamily"] = [*theirs, *lettering.font["fontfamily"]]
-        self.key = lettering.key
+        self.key = [*self.key, *lettering.key]
         return lettering
 
     def colour_bar(

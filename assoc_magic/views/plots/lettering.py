@@ -28,7 +28,9 @@ class Lettering:
     'wholemea…liced'
     """
 
-    def __init__(self, names: Iterable[str], width: int | None = None, lines: int = 1) -> None:
+    def __init__(
+        self, names: Iterable[str], width: int | None = None, lines: int = 1, first: int = 1
+    ) -> None:
         shown = {name: wrapped(printable(name), width, lines) for name in names}
         families, missing = _cover(frozenset("".join(shown.values())) - {"\n"})
         self.font: dict[str, Any] = {
@@ -41,7 +43,7 @@ class Lettering:
         self.key: list[tuple[str, str]] = []
         self._labels = dict(shown)
         texts = Counter(shown.values())
-        numbers = (f"#{k}" for k in count(1) if f"#{k}" not in shown)
+        numbers = (f"#{k}" for k in count(first) if f"#{k}" not in shown)
         for name, text in shown.items():
             drawable = missing.isdisjoint(text)
             if not drawable or (text != name and texts[text] > 1):
@@ -51,6 +53,10 @@ class Lettering:
 
     def label(self, name: str) -> str:
         return self._labels[name]
+
+    @property
+    def labels(self) -> list[str]:
+        return list(self._labels.values())
 
     def width(self, text: str, size: float) -> float:
         """The width in points of the widest line of some text."""

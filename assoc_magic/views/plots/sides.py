@@ -25,6 +25,7 @@ def draw_frame(chart: Chart, choose: Choice, row_label: str) -> tuple[int, int]:
     while True:
         rows, columns = choose(n_rows, n_columns)
         names = (name for side in (*rows, *columns) for name in side)
+        chart.key = ()  # that of an earlier try
         lettering = chart.letter(names, chart.letters(0.33))
         left = [side_label(lettering, side, chart.letters(0.45)) for side in rows]
         pitch = (1.1 * width - _ems(left)) / _room(len(columns), n_columns)
