@@ -37,6 +37,7 @@ class MiningOptions(Options):
         "the least confidence of a rule; 0.5 if left out",
         "SHARE",
         aliases=("-c", "--minConfidence"),
+        rejects="confidence < {}",
     )
     auto_itemsets: int = option(
         1000,
@@ -45,16 +46,35 @@ class MiningOptions(Options):
         "a chosen support leaves at most this many itemsets of 2+ items",
         "N",
     )
-    min_lift: Fraction | None = option(None, RULES, ratio, "the least lift of a rule", "LIFT")
+    min_lift: Fraction | None = option(
+        None, RULES, ratio, "the least lift of a rule", "LIFT", rejects="lift < {}"
+    )
     min_len: int = option(
-        1, RULES | LISTING, whole(1), "the fewest items in an itemset or a whole rule", "N"
+        1,
+        RULES | LISTING,
+        whole(1),
+        "the fewest items in an itemset or a whole rule",
+        "N",
+        rejects="fewer than {} items",
     )
     max_len: int | None = option(
         None, Affects.SEARCH, whole(1), "the most items in an itemset or a whole rule", "N"
     )
-    max_lhs: int | None = option(None, RULES, whole(1), "the most items on a rule's left side", "N")
+    max_lhs: int | None = option(
+        None,
+        RULES,
+        whole(1),
+        "the most items on a rule's left side",
+        "N",
+        rejects="more than {} on the left",
+    )
     max_rhs: int | None = option(
-        None, RULES, whole(1), "the most items on a rule's right side", "N"
+        None,
+        RULES,
+        whole(1),
+        "the most items on a rule's right side",
+        "N",
+        rejects="more than {} on the right",
     )
     lhs: tuple[Any, ...] = option(
         (),
@@ -62,12 +82,23 @@ class MiningOptions(Options):
         several,
         "the left side holds at least one of these items; * is a wildcard",
         "ITEM",
+        rejects="no chosen item on the left",
     )
     lhs_only: tuple[Any, ...] = option(
-        (), RULES, several, "the left side holds only these items", "ITEM"
+        (),
+        RULES,
+        several,
+        "the left side holds only these items",
+        "ITEM",
+        rejects="another item on the left",
     )
     rhs: tuple[Any, ...] = option(
-        (), RULES, several, "the right side holds only these items", "ITEM"
+        (),
+        RULES,
+        several,
+        "the right side holds only these items",
+        "ITEM",
+        rejects="another item on the right",
     )
     exclude: tuple[Any, ...] = option(
         (), ITEMS, several, "remove this item from every basket", "ITEM"
@@ -75,15 +106,30 @@ class MiningOptions(Options):
     level: Any = option(
         None, ITEMS, one, "mine this catalogue column in place of the items", "COLUMN"
     )
-    across: bool = option(False, RULES, switch, "keep rules whose two sides share no category")
+    across: bool = option(
+        False,
+        RULES,
+        switch,
+        "keep rules whose two sides share no category",
+        rejects="the sides share a category",
+    )
     min_customers: int | None = option(
-        None, RULES, whole(1), "keep rules that this many different customers stand behind", "N"
+        None,
+        RULES,
+        whole(1),
+        "keep rules that this many different customers stand behind",
+        "N",
+        rejects="fewer than {} customers",
     )
     target: str = option(
         "frequent", LISTING, str, "which itemsets to list", "TARGET", choices=TARGETS
     )
     non_redundant: bool = option(
-        False, RULES, switch, "drop a rule when one with a smaller left side is as confident"
+        False,
+        RULES,
+        switch,
+        "drop a rule when one with a smaller left side is as confident",
+        rejects="a smaller left side is as confident",
     )
     significant: Fraction | None = option(
         None,
@@ -92,6 +138,7 @@ class MiningOptions(Options):
         "keep rules that pass a corrected Fisher test at this level, or else at 0.05",
         "LEVEL",
         value_optional=True,
+        rejects="not significant at {}",
     )
     measures: tuple[str, ...] = option((), DISPLAY, several, "add this measure, or all", "MEASURE")
     sort: str = option(

@@ -40,6 +40,7 @@ class Option:
     value_optional: bool = False
     repeatable: bool = False  # for a converter other than ``several`` that takes a tuple
     can_be_off: bool = False  # it takes a value, or False, which is spelt --no-flag
+    rejects: str = ""  # what is wrong with a rule that it filters out; {} is its value
     name: str = ""
     default: Any = None
 
@@ -50,6 +51,11 @@ class Option:
     @property
     def repeats(self) -> bool:
         return self.repeatable or self.convert is several
+
+    @property
+    def is_list(self) -> bool:
+        """Whether its one value lists things, with commas between them."""
+        return "," in self.metavar
 
     @property
     def off_flag(self) -> str | None:

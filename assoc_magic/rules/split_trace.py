@@ -4,16 +4,14 @@ The options combine as an intersection. So the rule generator runs once with non
 with each alone, and an option rejects whatever its run lacks.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from itertools import combinations
 
 import numpy as np
 
 from ..data.index import find
 from ..data.itemsets import Itemsets
-from ..data.labels import Labels
 from ..options import Affects, MiningOptions
 from .constraints import Constraints
 from .generation import generate
@@ -36,7 +34,7 @@ def trace_splits(
     wholes: Sequence[Sequence[int]],
     n_baskets: int,
     options: MiningOptions,
-    labels: Labels,
+    constraints: Callable[[MiningOptions], Constraints],
 ) -> list[list[Split]]:
     """The splits of each of a few short frequent itemsets."""
     if not wholes:
@@ -48,10 +46,10 @@ def trace_splits(
         for subset in combinations(whole, length + 1)
     }
     family = frequent.take(np.array(sorted(subsets)))
-    loosest = MiningOptions(min_confidence=Fraction(0), exclude=options.exclude)
+    loosest = options.without(Affects.RULES | Affects.LIMITS).updated({"min_confidence": 0})
 
     def rules(only: MiningOptions) -> set[tuple[int, int, int]]:
-        made = generate(family, n_baskets, Constraints.resolve(only, labels))
+        made = generate(family, n_baskets, constraints(only))
         return set(zip(made.whole.tolist(), made.left.tolist(), made.right.tolist(), strict=True))
 
     passing = {

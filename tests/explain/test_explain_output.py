@@ -7,7 +7,6 @@ from base64 import b64decode
 
 import pandas as pd
 import pytest
-from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 
 import assoc_magic as am
@@ -21,14 +20,6 @@ both = pytest.mark.parametrize("mine", [am.fpgrowth, am.apriori])
 
 def flat(explanation):
     return " ".join(str(explanation).split())
-
-
-@pytest.fixture
-def shell():
-    shell = InteractiveShell.instance()
-    shell.run_line_magic("load_ext", "assoc_magic")
-    yield shell
-    InteractiveShell.clear_instance()
 
 
 @pytest.fixture(scope="module")
@@ -61,8 +52,6 @@ def test_a_terminal_gets_text(shell, monkeypatch):
 def test_typed_baskets_need_no_compiler_and_text_no_plotting():
     script = (
         "import sys, assoc_magic as am\n"
-        "from assoc_magic.runtime.kernels import Kernel\n"
-        "Kernel._on_disk = False\n"
         f"[str(mine({ROWS}, 1).explain()) for mine in (am.fpgrowth, am.apriori)]\n"
         "print({'numba', 'matplotlib'} & set(sys.modules))"
     )
@@ -98,9 +87,6 @@ def test_weights_count_as_repeats(mine):
         ({"min_len": 2}, "--min-len 2 hides the shorter ones. That leaves 3 in the result"),
         ({"target": "maximal"}, "no frequent superset. That leaves 3 in the result"),
         ({"min_lift": 1}, "✗ rejected: lift < 1 (--min-lift)"),
-        ({"lhs": "tea"}, "no --lhs item on the left"),
-        ({"rhs": "tea"}, "an item outside --rhs on the right"),
-        ({"significant": True}, "not significant (--significant 0.05)"),
         ({"max_rules": 2}, "There are more than 2 rules"),
         ({"min_support": "50%"}, "at least 3: 50% of 5 baskets, rounded up."),
         ({"min_support": 9}, "No item is frequent"),
@@ -136,6 +122,27 @@ def test_large_data_gets_a_sample_and_the_totals(mine, many):
     assert " ".join(f"{length} {total:,}" for length, total in totals.items()) in text
     assert f"{result.n_rules:,} rules kept" in text
     assert len(steps(result.analysis)) < 25
+
+
+def test_the_steps_say_when_they_skip_baskets(many):
+    found = steps(am.fpgrowth(many, 3).analysis)
+    *earlier, last = (flat(step) for step in found if step.title.startswith("Insert"))
+    assert "Left out: the other 590 baskets" in last
+    assert not any("the other" in text for text in earlier)
+
+
+def test_ties_are_ordered_as_the_steps_say():
+    result = am.fpgrowth([["I10", "I2", "b", "A", "10", "9"]], 1, max_len=2)
+    assert "9, 10, A, b, I2, I10. Ties are alphabetical, and 2 comes" in flat(result.explain())
+
+
+def test_a_result_keeps_the_order_of_its_line(shell):
+    shell.run_cell("%%fpgrowth -s 1 --explain --order c, b ,a -o r\na, b, c\na")
+    result = shell.user_ns["r"]
+    for same in (result, result.refine(min_confidence=1)):
+        assert list(same.tree().header) == ["c", "b", "a"]
+        assert "from --order: c, b, a." in flat(same.explain())
+    assert list(result.tree("b").header) == ["b", "a", "c"]
 
 
 def test_a_large_tree_shows_its_top_and_keeps_every_path(many):

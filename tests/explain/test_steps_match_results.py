@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 import assoc_magic as am
 from assoc_magic.mining import level_trace
+from assoc_magic.options import Affects, MiningOptions
 
 ITEMS = "abcde"
 baskets = st.lists(st.lists(st.sampled_from(ITEMS), unique=True), min_size=1, max_size=9).map(
@@ -25,7 +26,9 @@ rule_options = st.fixed_dictionaries(
         "min_lift": st.sampled_from([1, 1.25]),
         "min_len": st.integers(1, 3),
         "max_rhs": st.integers(1, 2),
+        "max_lhs": st.integers(1, 2),
         "lhs": some_items,
+        "lhs_only": some_items,
         "rhs": some_items,
         "exclude": some_items,
         "non_redundant": st.booleans(),
@@ -118,6 +121,54 @@ def test_the_splits_kept_are_the_rules(rows, support, options):
     assert kept == set(zip(result.rules.antecedents, result.rules.consequents, strict=True))
     every = mined(am.fpgrowth(rows, support, exclude=options.get("exclude")))
     assert len(splits) == sum(2 ** len(itemset) - 2 for itemset in every)
+
+
+@given(baskets, supports, orders.filter(bool))
+def test_apriori_writes_every_set_in_the_order_given(rows, support, order):
+    full = order + [item for item in ITEMS if item not in order]
+    sets = [s.split(",") for s in re.findall(SET, str(am.apriori(rows, support).explain(order)))]
+    assert sets == [sorted(items, key=full.index) for items in sets]
+
+
+SHOP = {
+    "order": [1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 5],
+    "item": list("abcabcabcabc"),
+    "kind": list("xxy" * 4),
+    "who": list("pppppppppqqq"),
+}
+FILTERS = {
+    "min_lift": (1.1, "lift < 1.1"),
+    "min_len": (3, "fewer than 3 items"),
+    "max_lhs": (1, "more than 1 on the left"),
+    "max_rhs": (1, "more than 1 on the right"),
+    "lhs": ("a", "no chosen item on the left"),
+    "lhs_only": ("a", "another item on the left"),
+    "rhs": ("a", "another item on the right"),
+    "across": (True, "the sides share a category"),
+    "min_customers": (2, "fewer than 2 customers"),
+    "non_redundant": (True, "a smaller left side is as confident"),
+    "significant": (True, "not significant at 0.05"),
+}
+
+
+@pytest.mark.parametrize("name", MiningOptions.names(Affects.RULES))
+def test_each_filter_is_named_for_just_the_splits_that_it_rejects(name):
+    value, reason = FILTERS[name]
+    shop = am.read(SHOP, basket="order", item="item", category="kind", customer="who")
+    result = am.apriori(shop, 1, 0, **{name: value})
+    splits = re.findall(rf"confidence\({SET} → {SET}\).*[✓✗] (.*)", str(result.explain()))
+    rules = set(zip(result.rules.antecedents, result.rules.consequents, strict=True))
+    rejected = f"rejected: {reason} (--{name.replace('_', '-')})"
+    assert len(splits) == 12 > len(rules)
+    for left, right, outcome in splits:
+        assert outcome == ("rule" if (as_set(left), as_set(right)) in rules else rejected)
+
+
+def test_a_level_is_explained_in_its_own_items():
+    shop = am.read(SHOP, basket="order", item="item", category="kind")
+    result = am.fpgrowth(shop, 1, level="kind")
+    assert result.tree("y,x").paths() == {("y",): 4, ("y", "x"): 3, ("x",): 1}
+    assert "confidence({x} → {y}) = 3/4" in str(result.explain())
 
 
 @given(baskets, supports)

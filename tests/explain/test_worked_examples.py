@@ -130,5 +130,5 @@ def test_a_bad_order_is_refused(six, order, message):
 def test_an_item_outside_the_tree_is_refused(six):
     with pytest.raises(am.AssocError, match="'q' is not in this tree"):
         six.tree().pattern_base("q")
-    with pytest.raises(am.AssocError, match="No item is named 'qq'"):
+    with pytest.raises(am.AssocError, match="no item is named 'qq'"):
         six.tree().conditional("qq")

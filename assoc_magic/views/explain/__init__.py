@@ -5,7 +5,7 @@ from typing import Any
 from ...analysis.run import Analysis
 from ...runtime.jobs import job
 from .apriori_steps import apriori_steps
-from .document import Explanation, Step
+from .document import PAGE_WIDTH, Explanation, Step
 from .fpgrowth_steps import fpgrowth_steps
 from .lesson import Lesson
 from .rule_steps import closing_steps
@@ -22,9 +22,12 @@ def explain(analysis: Analysis, order: Any = None) -> Explanation:
 
 
 @job()
-def steps(analysis: Analysis, order: Any = None) -> list[Step]:
-    """The same for stepping through, with a step for each basket. Each is made on first use."""
-    return _steps(Lesson(analysis, analysis.algorithm, order), basket_by_basket=True)
+def steps(analysis: Analysis, order: Any = None, width: float = PAGE_WIDTH) -> list[Step]:
+    """The same for stepping through, with a step for each basket. Each is made on first use.
+
+    The pictures are laid out for ``width``, in CSS pixels.
+    """
+    return _steps(Lesson(analysis, analysis.algorithm, order, width), basket_by_basket=True)
 
 
 @job()

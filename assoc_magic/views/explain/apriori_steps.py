@@ -49,7 +49,7 @@ def _first_level(lesson: Lesson) -> Iterator[Block]:
         yield from lesson.basket_table()
     yield from lesson.first_scan()
     if lesson.named:
-        yield Text("Every set lists its items as --order does, which decides the sets that join.")
+        yield Text("Each set lists its items as --order does, which decides the sets that join.")
     if len(lesson.order):
         shown = lesson.order[: lesson.set_room(len(lesson.order))].tolist()
         sets = [lesson.notation.set([code]) for code in shown]
@@ -125,10 +125,7 @@ def _lattice(lesson: Lesson, levels: list[LevelTrace]) -> Iterator[Block]:
         dropped = counted(len(items) - len(lesson.order), "infrequent item")
         yield left_out(f"Left out: the {dropped}. No larger set that holds one is ever counted.")
         items = lesson.order.tolist()
-    elif lesson.named:
-        items = lesson.order.tolist() + [code for code in items if code not in lesson.rank]
-    else:
-        items = lesson.labels.sorted_codes(items)
+    items = lesson.as_written(items)
     counts: dict[Codes, int | None] = {(c,): int(lesson.baskets.item_counts[c]) for c in items}
     counts |= {c.items: c.count for level in levels for c in level.candidates}
     lattice = Lattice(items, counts, lesson.min_count)
@@ -136,7 +133,7 @@ def _lattice(lesson: Lesson, levels: list[LevelTrace]) -> Iterator[Block]:
     def draw() -> "Sheet":
         from .lattice_picture import draw_lattice
 
-        return draw_lattice(lattice, lesson.labels)
+        return draw_lattice(lattice, lesson.labels, lesson.width)
 
     lines = []
     for length, row in enumerate(lattice.rows[1:], 1):

@@ -19,7 +19,7 @@ _STYLE = """
  border-top:2px solid var(--am-line)}
 .am.am .am-steps .am-title{font-size:16px}
 .am .am-steps p:not(.am-step){max-width:60em}
-.am .am-steps img{margin:.4em 0}
+.am .am-drawing{overflow-x:auto;margin:.4em 0}
 .am.am .am-steps table{margin:.4em 0 .7em}
 .am.am .am-steps td{overflow-wrap:break-word}
 .am .am-kept{color:var(--am-accent);font-weight:600}
@@ -27,6 +27,8 @@ _STYLE = """
 .am .am-unbroken{white-space:nowrap}
 """.replace("\n", "")
 _TERMINAL_WIDTH = 100
+PAGE_WIDTH = 880  # in CSS pixels
+_LEAST_SCALE = 0.85  # a drawing scrolls sideways rather than shrink further
 
 
 class Kept(str):
@@ -104,9 +106,10 @@ class Drawing:
         from IPython.display import display
 
         picture = self.picture
+        size = {"width": picture.width, "height": picture.height}
         display(
             {"image/png": b64encode(picture.png).decode(), "text/plain": self.outline},
-            metadata={"image/png": {"width": picture.width, "height": picture.height}},
+            metadata={"image/png": size | {"unconfined": picture.width > PAGE_WIDTH}},
             raw=True,
         )
         key = ", ".join(f"{number} is {name}" for number, name in picture.key)
@@ -114,7 +117,8 @@ class Drawing:
 
     def html(self) -> Html:
         remark = [left_out(self.omission).html()] if self.omission else []
-        return tag("div", Html(self.picture.html(self.alt)), *remark)
+        image = self.picture.html(self.alt, _LEAST_SCALE)
+        return tag("div", tag("div", image, classes="am-drawing"), *remark)
 
     def text(self) -> str:
         return f"\n{textwrap.indent(self.outline, '  ')}\n{Text(self.outline_omission).text()}"
@@ -133,6 +137,11 @@ class Step:
 
     def __init__(self, title: str, write: Callable[[], Iterable[Block]]) -> None:
         self.title, self._write = title, write
+
+    @property
+    def key(self) -> str:
+        """What stays the same about a step when the thresholds change."""
+        return self.title
 
     @cached_property
     @job()

@@ -47,7 +47,7 @@ def _first_scan(lesson: Lesson) -> Iterator[Block]:
     if (falls < 0).any():
         why = "That is not by falling count, so the tree may be larger. The itemsets are the same."
     elif not lesson.named and (falls == 0).any():
-        why = "Ties are alphabetical, with numbers by value. To match a book, give --order."
+        why = "Ties are alphabetical, and 2 comes before 10. To match a book, give --order."
     sources = ["from --order"] * bool(lesson.named)
     sources += ["by falling count"] * (len(lesson.named) < len(lesson.order) - 1 or not sources)
     source = " and then ".join(sources)
@@ -85,19 +85,28 @@ def _insertion(lesson: Lesson, row: int) -> Iterator[Block]:
 
         # Laid out as the finished tree, if that can be drawn, so that no node moves between steps.
         finished = Outline(lesson.tree)
-        return draw_tree(outline, lesson.labels, path, finished if finished.whole else None)
+        frame = finished if finished.whole else None
+        return draw_tree(outline, lesson.labels, lesson.width, path, frame)
 
     alt = f"FP-tree so far: {outline.bracketed(notation)}"
     yield Drawing(draw, alt, outline.indented(notation), outline.omission(), outline.omission())
+    n_rows = len(baskets.weights)
+    if row + 1 == lesson.basket_room(n_rows) < n_rows:
+        yield left_out(
+            f"Left out: the other {counted(n_rows - row - 1, 'basket')}, which go in the same way. "
+            "The next step shows the finished tree."
+        )
 
 
 def _whole_tree(lesson: Lesson, n_worked: int) -> Iterator[Block]:
     yield Text(
         "Insert each basket as a path from the root. Baskets that start alike share nodes, and a "
         "node counts the baskets that pass through it. Node links (dashed) join each item of the "
-        f"header table to all its nodes. This tree has {counted(lesson.tree.n_nodes, 'node')}."
+        f"header table to all its nodes. With all "
+        f"{counted(lesson.analysis.n_baskets, 'basket')} in it, the tree has "
+        f"{counted(lesson.tree.n_nodes, 'node')}."
     )
-    yield tree_drawing(lesson.tree, lesson.notation)
+    yield tree_drawing(lesson.tree, lesson.notation, width=lesson.width)
     yield Text("Now mine it, an item at a time, from the bottom of the header table up.")
     if n_worked < len(lesson.order):
         which = " that yield more than themselves" if lesson.frequent is not None else ""
@@ -175,7 +184,7 @@ def _conditional_tree(lesson: Lesson, found: list[Growth], cut: bool) -> Iterato
         yield Text(f"So the conditional tree of {name} is empty.")
         return
     yield Text(f"Inserting the paths' frequent items gives the conditional tree of {name}.")
-    yield tree_drawing(tree, notation, first.suffix, brief=not lesson.complete)
+    yield tree_drawing(tree, notation, first.suffix, not lesson.complete, lesson.width)
     max_len = lesson.options.max_len
     if max_len == 2:
         yield Text(f"Each of its items joins {name}, and --max-len 2 allows no more.")

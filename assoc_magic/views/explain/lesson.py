@@ -1,6 +1,6 @@
 """What the steps of one explanation share: the item order, how much to show, and the first scan."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -15,7 +15,7 @@ from ...mining.tree_trace import FpTree
 from ...options import ALGORITHMS
 from ...options.exact import percent
 from ...runtime.kernels import Array
-from .document import Block, Heading, Kept, Out, Table, Text, left_out
+from .document import PAGE_WIDTH, Block, Heading, Kept, Out, Table, Text, left_out
 from .notation import Notation
 from .order import named_codes
 
@@ -39,8 +39,10 @@ class Room:
 
 
 class Lesson:
-    def __init__(self, analysis: Analysis, algorithm: str, order: Any) -> None:
-        self.analysis, self.algorithm = analysis, algorithm
+    def __init__(
+        self, analysis: Analysis, algorithm: str, order: Any, width: float = PAGE_WIDTH
+    ) -> None:
+        self.analysis, self.algorithm, self.width = analysis, algorithm, width
         self.baskets, self.labels = analysis.baskets, analysis.labels
         self.options, self.min_count = analysis.options, analysis.min_count
         if algorithm == "fpgrowth" and not isinstance(self.baskets, LocalBaskets):
@@ -49,7 +51,8 @@ class Lesson:
                 "Explain a sample, such as frame.limit(1000).toPandas(), or use %apriori --explain."
             )
         frequent = set(analysis.search.item_order(self.baskets).tolist())
-        self.named = [code for code in named_codes(order, self.labels) if code in frequent]
+        self._all_named = named_codes(order, self.labels)
+        self.named = [code for code in self._all_named if code in frequent]
         rest = self._default_order(list(frequent.difference(self.named)))
         self.order = np.array(self.named + rest, np.uint32)
         self.rank = {code: place for place, code in enumerate(self.named + rest)}
@@ -110,6 +113,16 @@ class Lesson:
     def in_order(self, codes: list[int]) -> list[int]:
         """The frequent ones among some items."""
         return sorted(filter(self.rank.__contains__, codes), key=self.rank.__getitem__)
+
+    def as_written(self, codes: Iterable[int]) -> list[int]:
+        """A set's items in reading order, but for Apriori with those of ``--order`` first."""
+        rest = set(codes)
+        first = [code for code in self._all_named if code in rest and self.algorithm == "apriori"]
+        return first + self.labels.sorted_codes(rest.difference(first))
+
+    @cached_property
+    def written_rank(self) -> dict[int, int]:
+        return {code: place for place, code in enumerate(self.as_written(self.rank))}
 
     def introduction(self) -> list[Block]:
         title = f"{ALGORITHMS[self.algorithm]}, step by step"

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...data.labels import Labels
-from ...errors import AssocError, nearest
+from ...errors import AssocError
 
 
 def named_codes(order: Any, labels: Labels) -> list[int]:
@@ -14,8 +14,8 @@ def named_codes(order: Any, labels: Labels) -> list[int]:
     for item in _items(order, labels):
         code = labels.find(item)
         if code is None:
-            hint = nearest(str(item), labels.names) or " List items with commas, as in a,b,c."
-            raise AssocError(f"--order: no item is named {str(item)!r}.{hint}")
+            hint = " Put commas between the items." * (" " in str(item).strip())
+            raise AssocError(f"--order: {labels.why_not_found(item)}{hint}")
         if code in codes:
             raise AssocError(f"--order names {str(item)!r} twice: name each item once.")
         codes[code] = None

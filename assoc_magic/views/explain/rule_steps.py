@@ -10,7 +10,8 @@ import numpy as np
 
 from ...data.itemsets import Itemsets
 from ...errors import LimitError, counted
-from ...mining.ordering import reading_rank, top_itemsets
+from ...mining.ordering import top_itemsets
+from ...options import OPTIONS
 from ...options.exact import spell
 from ...rules.ruleset import Rules
 from ...rules.split_trace import Split, trace_splits
@@ -60,17 +61,15 @@ def _itemsets(lesson: Lesson) -> Iterator[Block]:
     yield Text(f"{' '.join(causes)} That leaves {len(listing):,} in the result{which}.")
 
 
-def _in_reading_order(lesson: Lesson, itemsets: Itemsets) -> list[int]:
-    ranks = reading_rank(itemsets, np.arange(len(itemsets)), lesson.labels)
-    numbers: list[int] = np.argsort(ranks).tolist()
-    return numbers
+def _as_written(lesson: Lesson, itemsets: Itemsets) -> list[tuple[list[int], int]]:
+    """A few itemsets with their counts, shortest first."""
+    ranks = lesson.written_rank
+    sets = [(lesson.as_written(itemsets[k]), n) for k, n in enumerate(itemsets.counts.tolist())]
+    return sorted(sets, key=lambda pair: (len(pair[0]), [ranks[code] for code in pair[0]]))
 
 
 def _spelt(lesson: Lesson, itemsets: Itemsets) -> list[str]:
-    return [
-        lesson.notation.counted_set(lesson.labels.sorted_codes(itemsets[k]), itemsets.counts[k])
-        for k in _in_reading_order(lesson, itemsets)
-    ]
+    return [lesson.notation.counted_set(*pair) for pair in _as_written(lesson, itemsets)]
 
 
 def _rules(lesson: Lesson) -> Iterator[Block]:
@@ -95,26 +94,13 @@ def _rules(lesson: Lesson) -> Iterator[Block]:
     except LimitError as error:
         refusal = str(error)
     if lesson.complete:
-        wholes = [frequent[k] for k in _in_reading_order(lesson, frequent) if len(frequent[k]) > 1]
+        wholes = [whole for whole, _ in _as_written(lesson, frequent) if len(whole) > 1]
         so_far = accumulate(2 ** len(whole) - 2 for whole in wholes)
         wholes = wholes[: sum(total <= _FEW_SPLITS for total in so_far)]
         which = "shortest itemsets"
     else:
         wholes, which = _sample(lesson, frequent, rules)
-    rows = []
-    for whole, splits in zip(
-        wholes,
-        trace_splits(frequent, wholes, analysis.n_baskets, lesson.options, lesson.labels),
-        strict=True,
-    ):
-        place = {code: k for k, code in enumerate(lesson.labels.sorted_codes(whole))}
-        splits.sort(
-            key=lambda split: (-len(split.left), sorted(map(place.__getitem__, split.left)))
-        )
-        for k, split in enumerate(splits):
-            rows.append(
-                ["" if k else lesson.notation.set(list(place)), *_arithmetic(lesson, split)]
-            )
+    rows = _split_rows(lesson, frequent, wholes)
     # With long names the first column would squeeze the arithmetic, which repeats them anyway.
     first = int(max(len(row[0]) for row in rows) > _WIDEST_ITEMSET)
     yield Table(["itemset", "confidence", "lift", "outcome"][first:], [row[first:] for row in rows])
@@ -126,7 +112,21 @@ def _rules(lesson: Lesson) -> Iterator[Block]:
     if rules is None:
         yield left_out(refusal)
     else:
-        yield Text(f"{counted(len(rules), 'rule')} kept, of {n_splits:,} splits", "am-kept")
+        kept = "left by filter()" if analysis.is_filtered else "kept"
+        yield Text(f"{counted(len(rules), 'rule')} {kept}, of {n_splits:,} splits", "am-kept")
+
+
+def _split_rows(lesson: Lesson, frequent: Itemsets, wholes: list[list[int]]) -> list[list[str]]:
+    analysis, ranks = lesson.analysis, lesson.written_rank
+    traced = trace_splits(
+        frequent, wholes, analysis.n_baskets, lesson.options, analysis.constraints_for
+    )
+    rows = []
+    for whole, splits in zip(wholes, traced, strict=True):
+        splits.sort(key=lambda split: (-len(split.left), sorted(ranks[c] for c in split.left)))
+        name = lesson.notation.set(lesson.as_written(whole))
+        rows += [["" if k else name, *_arithmetic(lesson, s)] for k, s in enumerate(splits)]
+    return rows
 
 
 def _sample(lesson: Lesson, frequent: Itemsets, rules: Rules | None) -> tuple[list[list[int]], str]:
@@ -144,7 +144,7 @@ def _sample(lesson: Lesson, frequent: Itemsets, rules: Rules | None) -> tuple[li
 
 def _arithmetic(lesson: Lesson, split: Split) -> list[str]:
     left, right = (
-        lesson.notation.set(lesson.labels.sorted_codes(side)) for side in (split.left, split.right)
+        lesson.notation.set(lesson.as_written(side)) for side in (split.left, split.right)
     )
     n_baskets = lesson.analysis.n_baskets
     confidence = Fraction(split.count, split.left_count)
@@ -161,19 +161,11 @@ def _arithmetic(lesson: Lesson, split: Split) -> list[str]:
     return list(map(Out, [*cells, f"✗ rejected: {reasons}"]))
 
 
-def _reason(lesson: Lesson, option: str) -> str:
-    value = getattr(lesson.options, "confidence" if option == "min_confidence" else option)
-    value = _threshold(value) if isinstance(value, Fraction) else value
-    return {
-        "min_confidence": f"confidence < {value}",
-        "min_lift": f"lift < {value} (--min-lift)",
-        "min_len": f"too few items (--min-len {value})",
-        "max_rhs": f"right side too long (--max-rhs {value})",
-        "lhs": "no --lhs item on the left",
-        "rhs": "an item outside --rhs on the right",
-        "non_redundant": "a smaller left side is as confident (--non-redundant)",
-        "significant": f"not significant (--significant {value})",
-    }[option]
+def _reason(lesson: Lesson, name: str) -> str:
+    option, is_confidence = OPTIONS[name], name == "min_confidence"
+    value = lesson.options.confidence if is_confidence else getattr(lesson.options, name)
+    words = option.rejects.format(_threshold(value) if isinstance(value, Fraction) else value)
+    return words if is_confidence else f"{words} ({option.flag})"
 
 
 def _threshold(value: Fraction) -> str:

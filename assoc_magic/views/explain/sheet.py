@@ -5,18 +5,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from matplotlib.collections import LineCollection
-from matplotlib.font_manager import FontProperties
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyBboxPatch
-from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 
-from ..plots.canvas import ACCENT, INK, Picture, new_figure, picture
+from ..plots.canvas import ACCENT, INK, PIXELS_PER_INCH, SLATE, Picture, new_figure, picture
 from ..plots.lettering import Lettering
 
 Point = tuple[float, float]
 
-PAGE_WIDTH = 760  # a wider picture would shrink to fit a notebook
 LINE_HEIGHT = 12
 PADDING = 5
 _FONT_SIZE = 9
@@ -34,29 +31,21 @@ class Look:
 
 
 FILLED = Look("#2f74b0", ACCENT, "white")  # darker than the accent, to carry white text
+NEUTRAL = Look(SLATE, SLATE, "white")  # no bare ink is strong on both white and black
 
 
-class Ruler:
-    def __init__(self, lettering: Lettering) -> None:
-        self._font = FontProperties(
-            family=lettering.font["fontfamily"], style="normal", weight="normal", size=_FONT_SIZE
-        )
-        self._known: dict[str, float] = {}
+def room(pixels: float) -> float:
+    """The widest sheet that fits some CSS pixels."""
+    return pixels * 72 / PIXELS_PER_INCH - 2 * _MARGIN
 
-    def width(self, text: str) -> float:
-        """The width of a box that holds some lines of text."""
-        return max(map(self._line, text.split("\n"))) + 2 * PADDING
 
-    @staticmethod
-    def height(text: str) -> float:
-        return LINE_HEIGHT * (text.count("\n") + 1) + PADDING
+def box_width(lettering: Lettering, text: str) -> float:
+    """The width of a box that holds some lines of text."""
+    return lettering.width(text, _FONT_SIZE) + 2 * PADDING
 
-    def _line(self, line: str) -> float:
-        if line not in self._known:
-            self._known[line] = text_to_path.get_text_width_height_descent(line, self._font, False)[
-                0
-            ]
-        return self._known[line]
+
+def box_height(text: str) -> float:
+    return LINE_HEIGHT * (text.count("\n") + 1) + PADDING
 
 
 class Sheet:

@@ -5,38 +5,41 @@ links are straight, and no line passes behind a node.
 """
 
 from collections.abc import Callable
-from itertools import pairwise
-from textwrap import fill
+from functools import partial
+from itertools import pairwise, product
 
 from ...data.labels import Labels
 from ...markup import text_width
-from ..plots.canvas import INK, LINE, MARK, WASH
-from ..plots.lettering import Lettering, shortened
+from ..plots.canvas import MARK
+from ..plots.lettering import Lettering, wrapped
 from .outline import Branch, Outline
-from .sheet import FILLED, PADDING, PAGE_WIDTH, Look, Point, Ruler, Sheet
+from .sheet import FILLED, NEUTRAL, PADDING, Look, Point, Sheet, box_height, box_width, room
 
 Path = tuple[int, ...]
 
 _TOUCHED = Look("#b06400", MARK, "white")
-_ROOT = Look(WASH, INK, INK)
-_ROW_GAP, _COLUMN_GAP, _TABLE_GAP = 20, 18, 14
+_HEADING = Look("#39424c", NEUTRAL.edge, NEUTRAL.ink)
+_ROW_GAP, _TABLE_GAP = 16, 10
+_WIDE_GAP, _NARROW_GAP = 18, 7  # between columns
 _STEM = 4  # an edge comes straight down into its node, so that a flat one cannot graze it
 
 
 class _Layout:
     """Where each node of an outline goes, given the way to label nodes."""
 
-    def __init__(self, outline: Outline, label: Callable[[int, int], str], ruler: Ruler) -> None:
+    def __init__(
+        self, outline: Outline, label: Callable[[int, int], str], lettering: Lettering, gap: float
+    ) -> None:
         self._label = label
         branches = list(outline.root.walk())
         labels = {branch.path: self.text(branch) for branch in branches}
-        self.width = {path: ruler.width(text) for path, text in labels.items()}
-        self.node_height = max(map(ruler.height, labels.values()))
+        self.width = {path: box_width(lettering, text) for path, text in labels.items()}
+        self.node_height = max(map(box_height, labels.values()))
         self.row = {code: row for row, code in enumerate(outline.header, 1)}
         self.x: dict[Path, float] = {}
         span: dict[Path, float] = {}
         for branch in reversed(branches):
-            own = self.width[branch.path] + _COLUMN_GAP
+            own = self.width[branch.path] + gap
             span[branch.path] = max(own, sum(span[child.path] for child in branch.children))
         start = dict.fromkeys(labels, 0.0)
         for branch in branches:
@@ -59,25 +62,30 @@ class _Layout:
 
 
 def draw_tree(
-    outline: Outline, labels: Labels, touched: Path = (), finished: Outline | None = None
+    outline: Outline,
+    labels: Labels,
+    pixels: float,
+    touched: Path = (),
+    finished: Outline | None = None,
 ) -> Sheet:
     """A tree with the ``touched`` path marked, and its nodes placed as in the ``finished`` one."""
     frame = finished or outline
-    lettering = Lettering([labels.names[code] for code in frame.header], width=32)
-    ruler = Ruler(lettering)
+    lettering = Lettering([labels.names[code] for code in frame.header], int(pixels / 24))
     names = {code: lettering.label(labels.names[code]) for code in frame.header}
     table = [("item", "count"), *((names[code], f"{n:,}") for code, n in frame.header.items())]
-    table_width = sum(max(map(ruler.width, column)) for column in zip(*table, strict=True))
+    measure = partial(box_width, lettering)
+    table_width = sum(max(map(measure, column)) for column in zip(*table, strict=True))
     left = table_width + _TABLE_GAP
-    layout = _fitting_layout(frame, names, ruler, PAGE_WIDTH - left)
-    height = layout.y(len(names)) + (layout.node_height + _ROW_GAP) / 2
-    sheet = Sheet(left + layout.tree_width, height, lettering)
+    layout = _fitting_layout(frame, names, lettering, room(pixels) - left)
+    sheet = Sheet(
+        left + layout.tree_width, layout.y(len(names)) + layout.node_height / 2, lettering
+    )
 
     for row, (name, count) in enumerate(table):
-        sheet.text((PADDING, layout.y(row)), name, align="left")
-        sheet.text((table_width - PADDING, layout.y(row)), count, align="right")
-        below = layout.y(row) + (layout.node_height + _ROW_GAP) / 2
-        sheet.lines([[(0, below), (table_width, below)]], LINE if row else INK, 0.7)
+        y = layout.y(row)
+        sheet.box((table_width / 2, y), table_width, box_height(name), NEUTRAL if row else _HEADING)
+        sheet.text((PADDING, y), name, NEUTRAL.ink, "left")
+        sheet.text((table_width - PADDING, y), count, NEUTRAL.ink, "right")
 
     branches = list(outline.root.walk())
     for branch in branches:
@@ -95,19 +103,25 @@ def draw_tree(
     return sheet
 
 
-def _fitting_layout(outline: Outline, names: dict[int, str], ruler: Ruler, room: float) -> _Layout:
+def _fitting_layout(
+    outline: Outline, names: dict[int, str], lettering: Lettering, width: float
+) -> _Layout:
     """The fullest labels that fit. A node can do without its name, since its row gives that."""
-    spellings: list[Callable[[int, int], str]] = [
-        lambda code, count: f"{names[code]}:{count}",
-        lambda code, count: f"{shortened(names[code], 20)}\n{count:,}",
-        lambda code, count: f"{fill(names[code], 11, max_lines=2, placeholder='…')}\n{count:,}",
-        lambda code, count: f"{shortened(names[code], 11)}\n{count:,}",
-        lambda code, count: f"{count:,}",
-    ]
-    too_long_for_a_line = max(map(text_width, names.values()), default=0) > 20
-    for label in spellings[too_long_for_a_line:]:
-        layout = _Layout(outline, label, ruler)
-        if layout.tree_width <= room:
+
+    def stacked(short: dict[int, str]) -> Callable[[int, int], str]:
+        return lambda code, count: f"{short[code]}\n{count:,}"
+
+    spellings: list[Callable[[int, int], str]] = []
+    if max(map(text_width, names.values()), default=0) <= 20:
+        spellings.append(lambda code, count: f"{names[code]}:{count}")
+    for letters, lines in ((20, 1), (16, 2), (11, 2)):
+        short = {code: wrapped(name, letters, lines) for code, name in names.items()}
+        if len(set(short.values())) == len(short):  # else two items would look alike
+            spellings.append(stacked(short))
+    spellings.append(lambda code, count: f"{count:,}")
+    for label, gap in product(spellings, (_WIDE_GAP, _NARROW_GAP)):
+        layout = _Layout(outline, label, lettering, gap)
+        if layout.tree_width <= width:
             break
     return layout
 
@@ -115,7 +129,7 @@ def _fitting_layout(outline: Outline, names: dict[int, str], ruler: Ruler, room:
 def _draw_node(sheet: Sheet, layout: _Layout, left: float, branch: Branch, touched: Path) -> None:
     path, half = branch.path, layout.node_height / 2
     x, y = left + layout.x[path], layout.y(layout.row_of(path))
-    look = _ROOT if not path else _TOUCHED if touched[: len(path)] == path else FILLED
+    look = NEUTRAL if not path else _TOUCHED if touched[: len(path)] == path else FILLED
     sheet.box((x, y), layout.width[path], 2 * half, look, layout.text(branch))
     if not path:
         return

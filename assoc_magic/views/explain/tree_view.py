@@ -3,10 +3,10 @@
 from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING
 
-from ...errors import AssocError, counted, nearest
+from ...errors import AssocError, counted
 from ...markup import printable
 from ...mining.tree_trace import FpTree
-from .document import Block, Document, Drawing
+from .document import PAGE_WIDTH, Block, Document, Drawing
 from .notation import Notation
 from .outline import Outline
 
@@ -61,10 +61,7 @@ class Tree(Document):
         yield tree_drawing(self._tree, self._notation, self._suffix)
 
     def _code(self, item: Hashable) -> int:
-        labels = self._notation.labels
-        code = labels.find(item)
-        if code is None:
-            raise AssocError(f"No item is named {str(item)!r}.{nearest(str(item), labels.names)}")
+        code = self._notation.labels.code(item, "tree")
         if code not in self._tree.header:
             raise AssocError(
                 f"{str(item)!r} is not in this tree, which holds "
@@ -75,7 +72,11 @@ class Tree(Document):
 
 
 def tree_drawing(
-    tree: FpTree, notation: Notation, suffix: tuple[int, ...] = (), brief: bool = False
+    tree: FpTree,
+    notation: Notation,
+    suffix: tuple[int, ...] = (),
+    brief: bool = False,
+    width: float = PAGE_WIDTH,
 ) -> Drawing:
     """A tree with its header table."""
     outline, printed = Outline(tree, brief=brief), Outline(tree, printed=True, brief=brief)
@@ -84,7 +85,7 @@ def tree_drawing(
     def draw() -> "Sheet":
         from .tree_picture import draw_tree
 
-        return draw_tree(outline, notation.labels)
+        return draw_tree(outline, notation.labels, width)
 
     header = printable(
         f"header table: {notation.tallies(tree.header, max(len(printed.header), 10))}"
