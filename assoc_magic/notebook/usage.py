@@ -1,13 +1,8 @@
-"""The magics' help and Tab completion, both made from the table of options."""
+"""The magics' help, made from the table of options."""
 
-import glob
 import textwrap
-from typing import Any
-
-from IPython.core.error import TryNext
 
 from ..options import MagicOptions, MiningOptions, Option, Options, ReadOptions
-from ..options.line import FLAGS
 
 _INTRODUCTION = """\
 Find frequent itemsets and association rules with {title}.
@@ -57,35 +52,9 @@ def spelling(option: Option) -> str:
     return f"{names} {value}{' ...' if option.repeats else ''}".rstrip()
 
 
-def described(option: Option) -> str:
-    return option.meaning
-
-
 def _entry(term: str, meaning: str) -> str:
     lines = textwrap.wrap(meaning, 100 - _HELP_COLUMN)
     term = f"  {term}  "
     start = term.ljust(_HELP_COLUMN) if len(term) <= _HELP_COLUMN else term.rstrip() + "\n"
     indent = " " * _HELP_COLUMN
     return start + (indent if start.endswith("\n") else "") + f"\n{indent}".join(lines)
-
-
-def complete(shell: Any, event: Any) -> list[str]:
-    """Flags, the values of those that have a fixed set, and a line's variable or file."""
-    if event.symbol.startswith("-"):
-        return [
-            flag
-            for flag, (option, value) in FLAGS.items()
-            if option.default is not value and (value or not option.metavar)
-        ]
-    before = event.text_until_cursor.removesuffix(event.symbol).split()
-    option = FLAGS[before[-1]][0] if before and before[-1] in FLAGS else None
-    if option and option.metavar == "MEASURE":
-        from ..rules.measures import MEASURES
-
-        return [name.replace(" ", "_") for name in MEASURES]
-    if option and option.choices:
-        return list(option.choices)
-    if len(before) == 1 and not before[0].startswith("%%"):
-        variables = [name for name in shell.user_ns if name not in shell.user_ns_hidden]
-        return [*variables, *glob.glob(glob.escape(event.symbol) + "*")]
-    raise TryNext

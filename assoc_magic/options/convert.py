@@ -39,7 +39,7 @@ def support(value: object) -> Support:
     number = exact_number(value)
     if number is not None and number > 0 and (isinstance(number, int) or number <= 1):
         return Support(number, is_count=isinstance(number, int))
-    raise Expected("a count of baskets from 1 up (3), or a share of them up to 1 (0.05, 5%, 2/9)")
+    raise Expected('a count of baskets from 1 up (3), or a share of them up to 1 (0.05, "5%", 2/9)')
 
 
 def share(value: object) -> Fraction:
@@ -47,8 +47,10 @@ def share(value: object) -> Fraction:
     if number is not None and 0 <= number <= 1:
         return Fraction(number)
     if number is not None and 1 < number <= 100:
-        raise Expected(f"a share from 0 to 1, or write {float(number):g}%")
-    raise Expected("a share from 0 to 1, such as 0.7, 70% or 2/3")
+        # In Python and in %config, a percentage needs quotes.
+        spelt = f"{float(number):g}%" if isinstance(value, str) else f'"{float(number):g}%"'
+        raise Expected(f"a share from 0 to 1, or write {spelt}")
+    raise Expected('a share from 0 to 1, such as 0.7, "70%" or 2/3')
 
 
 def ratio(value: object) -> Fraction:

@@ -78,9 +78,11 @@ def spell(share: Fraction) -> str:
 def percent(share: float | Fraction) -> str:
     """A share for people to read, to three digits.
 
-    >>> percent(10 / 9835), percent(0.5), percent(1e-7), percent(0.99999)
-    ('0.102%', '50%', '0.00001%', '99.999%')
+    >>> percent(10 / 9835), percent(0.5), percent(1e-7), percent(0.99999), percent(0.9992311)
+    ('0.102%', '50%', '0.00001%', '99.999%', '99.9%')
     """
     value = 100 * float(share)
-    digits = 9 if 99.9 < value < 100 else 3
+    digits = 3
+    while value < 100 and float(f"{value:.{digits}g}") == 100:  # nearly all must not read as all
+        digits += 1
     return f"{Decimal(f'{value:.{digits}g}'):f}%"

@@ -5,10 +5,12 @@ start of a value, so ``Jerry's`` needs none. Inside quotes, a doubled quote stan
 What a line cannot hold, such as a line break, is written ``e"Order\\nID"``, with JSON's escapes.
 """
 
+import csv
+import io
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
@@ -33,13 +35,14 @@ _FLAG = re.compile(r"--?[A-Za-z].*")
 _JOINED = re.compile(r"(-[sc])([\d.].*)")
 # These would end the line or, like a no-break space, change when it is copied from a page.
 _UNTYPABLE = re.compile(r"[\x00-\x1f\x7f-\xa0\u2028\u2029]")
-_PLAIN = re.compile(r"[\w./][\w./%:+=*-]*")
+_PLAIN = re.compile(r"[\w./][\w./%:+=*,-]*(?<!,)")
 
 
 @dataclass(frozen=True)
 class Word:
     text: str
     quoted: bool = False
+    after: tuple[str, str] | None = None  # for a loose word: the flag and value that it follows
 
     @property
     def is_flag(self) -> bool:
@@ -101,28 +104,46 @@ def parse_words(
     loose: list[Word] = []
     given: dict[str, Any] = {}
     pending = words[::-1]
+    after = None
     while pending:
         word = pending.pop()
         if not word.quoted and (joined := _JOINED.fullmatch(word.text)):
             word = Word(joined[1])
             pending.append(Word(joined[2]))
         if not word.is_flag:
-            loose.append(word)
+            loose.append(replace(word, after=after))
             continue
-        option, value = _look_up(word.text)
+        (option, value), after = _look_up(word.text), None
         if value and _takes(option, pending[-1] if pending else None):
-            taken = pending.pop()
+            taken = _pop_list(pending) if option.is_list else pending.pop()
             value = taken.source(variables) if option.convert is source else taken.value(variables)
+            after = word.text, taken.text
         elif value and option.metavar and not option.value_optional:
             dashed = ", in quotes if it starts with a dash" * bool(pending and option.repeats)
             raise AssocError(
                 f"{word.text} needs a value: write {word.text} {option.metavar}{dashed}."
             )
-        if option.repeats:
-            given[option.name] = given.get(option.name, ()) + several(value)
-        else:
-            given[option.name] = value
+        _store(given, option, value)
     return loose, given
+
+
+def _pop_list(pending: list[Word]) -> Word:
+    """The next word, with those that commas join to it: ``K, E, O`` is one value."""
+    word = pending.pop()
+    while pending and not pending[-1].is_flag:
+        if not {word.text[-1:], pending[-1].text[:1]} & {",", "，"}:
+            break
+        word = Word(f"{word.text} {pending.pop().text}", quoted=True)
+    return word
+
+
+def _store(given: dict[str, Any], option: Option, value: Any) -> None:
+    if option.repeats:
+        value = given.get(option.name, ()) + several(value)
+    elif option.name in given and given[option.name] is not value:
+        fix = f"write {option.flag} {option.metavar}" if option.is_list else "keep one"
+        raise AssocError(f"{option.flag} is given twice, and takes one value: {fix}.")
+    given[option.name] = value
 
 
 def _look_up(flag: str) -> tuple[Option, Any]:
@@ -173,10 +194,18 @@ def flags(options: Mapping[str, Any]) -> str:
             words.append(option.off_flag)
         elif not option.metavar or (option.value_optional and value is True):
             words.append(flag)
+        elif option.is_list and not isinstance(value, str):
+            words.append(f"{flag} {quote(_joined(several(value)))}")
         else:
             values = several(option.check(value)) if option.repeats else [value]
             words += [f"{flag} {quote(each)}" for each in values]
     return " ".join(words)
+
+
+def _joined(values: tuple[Any, ...]) -> str:
+    row = io.StringIO()
+    csv.writer(row, lineterminator="").writerow(values)
+    return row.getvalue()
 
 
 @dataclass(frozen=True)

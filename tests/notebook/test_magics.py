@@ -1,6 +1,7 @@
+import re
+
 import pandas as pd
 import pytest
-from IPython.core.completer import provisionalcompleter
 from IPython.utils.capture import capture_output
 
 import assoc_magic as am
@@ -48,7 +49,7 @@ def test_the_report_is_ordinary_output(shell):
     assert "<table" in tables["text/html"]
     assert "image/png" in plots
     (tables,) = run(shell, f"%%fpgrowth -s 1 --no-plot --show 1\n{BODY}")[1].outputs
-    assert "a varied selection of 1 " in tables.data["text/plain"]
+    assert "the first 1 by lift" in tables.data["text/plain"]
 
 
 @pytest.mark.parametrize("flag", ["", "--explain"])
@@ -89,7 +90,26 @@ def test_a_body_is_neither_run_nor_expanded(shell):
         ("%fpgrowth rows –s 2", "plain hyphen"),
         ("%fpgrowth rows -s 50 %", "no space"),
         ("%fpgrowth rows -s", "-s needs a value"),
-        ("%fpgrowth rows --rhs tea cup", "cup belongs to no flag"),
+        (
+            "%fpgrowth rows --rhs tea cup",
+            'write --rhs "tea cup" for a name with spaces, or --rhs tea --rhs cup',
+        ),
+        ("%fpgrowth --rhs tea cup rows", "cup belongs to no flag"),
+        ("%fpgrowth rows --rhs tea, jam", "or --rhs tea --rhs jam for several"),
+        ("%fpgrowth rows --sheet March 2024", 'write --sheet "March 2024" for a name with spaces.'),
+        ("%fpgrowth my rows.csv", "put quotes round a name with spaces"),
+        ("%fpgrowth rows -s 1 2", "-s takes one value"),
+        ("%fpgrowth rows -s 1 --minSup 2", "--min-support is given twice"),
+        ("%fpgrowth rows --plot --no-plot", "--plot is given twice"),
+        ("%fpgrowth rows --explain --order tea --order jam", "write --order A,B,C"),
+        ("%fpgrowth rows --explain --order tea jam", "write --order tea,jam"),
+        ("%fpgrowth rows min_support=0.01", "write --min-support 0.01."),
+        ("%fpgrowth rows -c 1 min_support = 0.01, max_len=2", "write --min-support 0.01."),
+        ("%fpgrowth min_support=0.01", "write --min-support 0.01."),
+        ("%%fpgrowth minSup=2\ntea", "write --min-support 2."),
+        ("%fpgrowth rows header=False", "write --no-header."),
+        ('%fpgrowth rows rhs="tea cup"', "write --rhs ITEM."),
+        ("%fpgrowth rows --predict x --panel", "leave out --panel"),
         ("%fpgrowth rows --rhs “tea cup”", "retype its quotes"),
         ("%fpgrowth rows --rhs -x", "in quotes if it starts with a dash"),
         ("%fpgrowth rows[number > 0]", "not an expression"),
@@ -123,23 +143,6 @@ def test_help(shell, cell):
     assert ("zhangs_metric" in text) == ("?" not in cell)
 
 
-@pytest.mark.parametrize(
-    ("typed", "offered"),
-    [
-        ("%fpgrowth rows --min-c", "--min-confidence"),
-        ("%%apriori --pa", "--panel"),
-        ("%fpgrowth rows --target cl", "closed"),
-        ("%fpgrowth rows --sort kul", "kulczynski"),
-        ("%fpgrowth my_ba", "my_baskets"),
-    ],
-)
-def test_tab_completion(shell, typed, offered):
-    shell.user_ns["my_baskets"] = []
-    with provisionalcompleter():
-        completions = list(shell.Completer.completions(typed, len(typed)))
-    assert any((typed[: c.start] + c.text).endswith(" " + offered) for c in completions)
-
-
 def test_config_sets_defaults_and_flags_win(shell):
     value(shell, "%config AssocMagics.min_confidence = '90%'")
     value(shell, "%config AssocMagics.exclude = ['cola']")
@@ -148,6 +151,37 @@ def test_config_sets_defaults_and_flags_win(shell):
     assert result.rules.equals(am.fpgrowth(result.baskets, 1, 0.9, exclude="cola").rules)
     result = value(shell, f"%%fpgrowth -s 1 -c 0.1 --exclude eggs\n{BODY}")
     assert result.rules.equals(am.fpgrowth(result.baskets, 1, 0.1, exclude="eggs").rules)
+
+
+def test_the_advice_of_config_can_be_followed(shell, caplog):
+    run(shell, "%config AssocMagics.min_confidence = 70")
+    advised = re.search(r"write (.*)\.", caplog.text)[1]
+    value(shell, f"%config AssocMagics.min_confidence = {advised}")
+    assert "confidence at least 70%" in repr(value(shell, f"%%fpgrowth -s 1\n{BODY}"))
+
+
+def test_an_error_names_the_default_behind_it(shell):
+    value(shell, "%config AssocMagics.min_lift = 1.5")
+    value(shell, "%config AssocMagics.rhs = 'tea cup'")
+    error = run(shell, f"%%fpgrowth\n{BODY}")[1].stderr
+    assert '%config adds --rhs "tea cup" to this line' in error
+    assert "%config" not in run(shell, f"%%fpgrowth -s 0\n{BODY}")[1].stderr
+    value(shell, error[error.rindex("%config") :])
+    assert value(shell, f"%%fpgrowth -s 1\n{BODY}").n_rules
+
+
+@pytest.mark.parametrize("stage", ["Miner.find", "generate"])
+@pytest.mark.parametrize("flags", ["-o kept", "-o kept --explain", ""])
+def test_a_stop_prints_one_line_and_changes_nothing(shell, monkeypatch, stage, flags):
+    def stop(*args):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(f"assoc_magic.analysis.run.{stage}", stop)
+    shell.user_ns["kept"] = "as it was"
+    outcome, output = run(shell, f"%%fpgrowth -s 1 {flags}\n{BODY}")
+    assert isinstance(outcome.error_in_exec, KeyboardInterrupt)
+    assert len((output.stdout + output.stderr).strip().splitlines()) == 1
+    assert shell.user_ns["kept"] == "as it was"
 
 
 def test_baskets_in_a_variable_remember_how_they_were_read(shell):
