@@ -70,7 +70,9 @@ class Oracle:
             if (
                 left & set(self.options.get("lhs", left))
                 and right <= set(self.options.get("rhs", right))
+                and left <= set(self.options.get("lhs_only", left))
                 and len(right) <= self.options.get("max_rhs", 99)
+                and len(left) <= self.options.get("max_lhs", 99)
             ):
                 yield left, right
 

@@ -75,10 +75,12 @@ class Comparison:
         time = np.arange(len(self.groups.names))
         time = time - _ratio(self.a @ time[:, None], tries)
         score = _ratio((surplus * time).sum(axis=1), np.sqrt((variance * time**2).sum(axis=1)))
-        steady = score**2 >= _STEADY * np.nansum(_ratio(surplus**2, variance), axis=1)
+        n_periods = np.count_nonzero(self.a, axis=1)
+        beyond_chance = np.nansum(_ratio(surplus**2, variance), axis=1) - n_periods + 1
+        steady = score**2 >= _STEADY * beyond_chance
         clear = abs(score) >= -NormalDist().inv_cdf(LEVEL / 2 / len(self.rules))
         # The score is normal only where enough baskets both keep and break the rule.
-        enough = (variance.sum(axis=1) >= 5) & (np.count_nonzero(self.a, axis=1) >= 3)
+        enough = (variance.sum(axis=1) >= 5) & (n_periods >= 3)
         return np.where(steady & clear & enough, score, 0)
 
     @cached_property
@@ -101,16 +103,22 @@ class Comparison:
         sold = ~self.unsold(rows)
         evidence = _unevenness(ab * sold, a * sold) + _unevenness(ab, a) / 20
         evidence /= rules.itemsets.lengths[rules.whole[rows]] - 1  # a longer rule must say more
-        ranked = rows[np.lexsort([-rules.counts.ab[rows], -evidence])][:_POOL].tolist()
-        wholes = [frozenset(rules.itemsets[rules.whole[row]]) for row in ranked]
+        ranked = rows[np.lexsort([-rules.counts.ab[rows], -evidence])]
+        # The best that rises and the best that fades are sure of a place, after the best of all.
+        turning = [np.flatnonzero(sign * self.trend[ranked] > 0)[:1] for sign in (1, -1)]
+        pool = np.arange(min(len(ranked), _POOL))
+        wholes = [
+            (place, frozenset(rules.itemsets[rules.whole[ranked[place]]]))
+            for place in np.concatenate([pool[:1], *turning, pool[1:]]).tolist()
+        ]
         chosen: dict[frozenset[int], int] = {}
         seen: set[int] = set()
-        for most_seen in (0, 1):
-            for place, items in enumerate(wholes):
+        for most_seen in (0, 1, 2):
+            for place, items in wholes:
                 if len(chosen) < size and len(items & seen) <= most_seen:
                     chosen.setdefault(items, place)
                     seen |= items
-        return [ranked[place] for place in sorted(chosen.values())]
+        return [int(ranked[place]) for place in sorted(chosen.values())]
 
 
 def _unevenness(hits: Array, tries: Array) -> Array:

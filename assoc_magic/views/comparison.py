@@ -83,7 +83,9 @@ def _remark(found: Comparison, n_rules: int) -> str:
     rules = counted(len(found.rules), "commonest " * (len(found.rules) < n_rules) + "rule")
     n_varying = int(found.varies.sum())
     some, verb = f"{n_varying:,}" if n_varying else "none", "differ" + "s" * (n_varying < 2)
-    return f"{some} of the {rules} {verb} between the {groups} by more than chance"
+    rising, fading = (int((sign * found.trend > 0).sum()) for sign in (1, -1))
+    trends = f", with {rising:,} rising and {fading:,} fading" * bool(rising or fading)
+    return f"{some} of the {rules} {verb} between the {groups} by more than chance{trends}"
 
 
 def _in_words(found: Comparison, rule: int) -> str:
