@@ -35,13 +35,13 @@ def draw_lattice(lattice: Lattice, labels: Labels, pixels: float) -> Sheet:
             else "".join(map(letters.__getitem__, codes))
         ),
     ]
+    legend_width = sum(_SWATCH + measure(fate.value) + 10 for fate in Fate)
     for spell in spellings:
         texts = [[_label(lattice, codes, spell) for codes in row] for row in lattice.rows]
         widths = [max(map(measure, row)) for row in texts]
         width = max(len(row) * (w + _COLUMN_GAP) for row, w in zip(texts, widths, strict=True))
-        if width <= room(pixels):
+        if width <= max(room(pixels), legend_width):
             break
-    legend_width = sum(_SWATCH + measure(fate.value) + 10 for fate in Fate)
     width = max(width, legend_width)
     heights = [max(map(box_height, row)) for row in texts]
     bottom = sum(heights) + _ROW_GAP * (len(heights) - 1)

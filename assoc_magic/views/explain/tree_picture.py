@@ -114,7 +114,8 @@ def _fitting_layout(
     spellings: list[Callable[[int, int], str]] = []
     if max(map(text_width, names.values()), default=0) <= 20:
         spellings.append(lambda code, count: f"{names[code]}:{count}")
-    for letters, lines in ((20, 1), (16, 2), (11, 2)):
+    most_lines = 2 if outline.whole else 1  # else a node also says what is hidden below it
+    for letters, lines in ((20, 1), (16, most_lines), (11, most_lines)):
         short = {code: wrapped(name, letters, lines) for code, name in names.items()}
         if len(set(short.values())) == len(short):  # else two items would look alike
             spellings.append(stacked(short))
