@@ -1,9 +1,12 @@
 """The whole list that Tab shows in JupyterLab, which adds to and filters the kernel's."""
 
+import IPython
 import pytest
 
 from assoc_magic.options import OPTIONS, TARGETS
 from waiting import assert_soon
+
+pytestmark = pytest.mark.skipif(IPython.version_info < (8, 6), reason="no matchers before 8.6")
 
 SHOP = """
 import pandas as pd

@@ -1,11 +1,15 @@
 """Run this file as a script to write options/keywords.py again after an option has changed."""
 
 import inspect
+import pydoc
+from operator import attrgetter
 from pathlib import Path
-from typing import Unpack
 
-from assoc_magic.options import MiningOptions, ReadOptions, keywords
-from assoc_magic.options.calls import lists_options
+import jedi
+import pytest
+
+import assoc_magic as am
+from assoc_magic.options import OPTIONS, MiningOptions, ReadOptions, keywords
 
 READING, MINING = ReadOptions.table(), MiningOptions.table()
 POSITIONAL = ["min_support", "min_confidence"]
@@ -39,15 +43,40 @@ def test_the_keywords_are_in_step_with_the_options():
     assert Path(keywords.__file__).read_text(encoding="utf-8") == generated()
 
 
-def test_a_class_lists_its_own_options_too():
-    @lists_options
-    class Model:
-        """A model."""
+@pytest.mark.parametrize(
+    ("call", "options"),
+    [
+        ("fpgrowth", READING | MINING),
+        ("apriori", READING | MINING),
+        ("read", READING),
+        ("parse", READING),
+        ("Result.refine", MINING),
+        ("Recommender", [*READING, "exclude"]),
+    ],
+)
+def test_help_and_editors_show_every_option(call, options, tmp_path, monkeypatch):
+    monkeypatch.setattr(jedi.settings, "cache_directory", str(tmp_path))
+    found = attrgetter(call)(am)
+    page = pydoc.render_doc(found, renderer=pydoc.plaintext)
+    assert set(options) <= set(inspect.signature(found).parameters)
+    assert all(OPTIONS[name].help.split()[0] in page and f"{name}=" in page for name in options)
+    assert all(f"\n{name}" in found.__doc__ for name in options)
+    project, environment = jedi.Project(Path(am.__file__).parents[1]), jedi.InterpreterEnvironment()
+    in_editor = jedi.Script(
+        f"import assoc_magic as am\nam.{call}(data, ", project=project, environment=environment
+    )
+    in_jupyter = jedi.Interpreter(f"am.{call}(data, ", [{"am": am}])
+    for source in (in_editor, in_jupyter):
+        assert {f"{name}=" for name in options} <= {c.name for c in source.complete()}
 
-        def __init__(self, data, exclude=(), **reading: Unpack[keywords.ReadKeywords]): ...
 
-    assert list(inspect.signature(Model).parameters) == ["data", "exclude", *READING]
-    assert "\nexclude : one, or a list\n    remove this item" in Model.__doc__
+def test_an_option_in_the_wrong_place_is_told_where_it_belongs():
+    with pytest.raises(am.AssocError, match="reading option: give it with the source"):
+        am.fpgrowth([["a"]]).refine(sep=",")
+    with pytest.raises(am.AssocError, match="mining option: pass it to fpgrowth"):
+        am.read([["a"]], min_support=2)
+    with pytest.raises(am.AssocError, match="Did you mean 'customer'"):
+        am.fpgrowth([["a"]], custmer="who")
 
 
 if __name__ == "__main__":

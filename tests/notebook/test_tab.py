@@ -1,8 +1,11 @@
+import IPython
 import pandas as pd
 import pytest
 from IPython.core.completer import provisionalcompleter
 
 from assoc_magic.options import OPTIONS, TARGETS
+
+pytestmark = pytest.mark.skipif(IPython.version_info < (8, 6), reason="no matchers before 8.6")
 
 
 @pytest.fixture
