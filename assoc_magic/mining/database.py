@@ -25,25 +25,11 @@ class Database(NamedTuple):
     n_before: Array  # beside holders: how many of the row's items are ranked before this one
     counts: Array  # by item: the total weight of its rows
 
-    @property
-    def offsets(self) -> Array:  # moved
-        return self.rows.offsets
-
-    @property
-    def items(self) -> Array:  # moved
-        return self.rows.codes
-
 
 def frequent_order(item_counts: Array, min_count: int) -> Array:
     """The codes of the frequent items, most frequent first."""
     codes = np.flatnonzero(item_counts >= min_count)
     return codes[np.argsort(-item_counts[codes], kind="stable")].astype(np.uint32)
-
-
-def build_database(
-    offsets: Array, codes: Array, weights: Array, order: Array, n_codes: int
-) -> Database:  # moved
-    return new_database(Ragged(offsets, codes), weights, order, n_codes)
 
 
 def new_database(source: Ragged, weights: Array, order: Array, n_codes: int) -> Database:

@@ -18,7 +18,7 @@ from .workspace import Workspace
 
 _TARGETS = {"frequent": FREQUENT, "closed": CLOSED, "maximal": MAXIMAL}
 _LABEL = "Growing FP-trees"
-_STEPS_PER_TASK = 50_000
+_STEPS_PER_TASK, _TASKS_PER_THREAD = 50_000, 16
 _MOST_PACKED = WORD_BITS  # tests lower it, to reach the linked trees with few items
 
 
@@ -89,15 +89,17 @@ class _Run:
             harvest.families = found.copied(int(found.size[0]), found.n_entries)
             return harvest
 
-        n_tasks = self._n_tasks(roots, 16)
+        n_tasks = self._n_tasks(roots)
         # Striding gives each task its share of the rare, costly items.
         tasks = [np.ascontiguousarray(roots[::-1][k::n_tasks][::-1]) for k in range(n_tasks)]
         return run_tasks(_LABEL, tasks, mine, self.threads)
 
     def condensed(self, roots: Array) -> list[_Harvest]:
         """The closed or maximal itemsets."""
+        if self.threads == 1 or self._n_tasks(roots) == 1:
+            return [self._grow(self._workspace(), roots)]
         ledger = Ledger(self.goal.target, len(self.database.counts))
-        tasks = np.array_split(roots, self._n_tasks(roots, 32))[::-1]
+        tasks = np.array_split(roots, self._n_tasks(roots))[::-1]
 
         def mine(task: int) -> None:
             space = self._workspace()
@@ -110,8 +112,8 @@ class _Run:
         found = ledger.archive.families
         return [_Harvest(found, int(found.size[0]), found.n_entries)]
 
-    def _n_tasks(self, roots: Array, per_thread: int) -> int:
-        most = min(len(roots), per_thread * self.threads)
+    def _n_tasks(self, roots: Array) -> int:
+        most = min(len(roots), _TASKS_PER_THREAD * self.threads)
         return max(min(most, self.scan_steps // _STEPS_PER_TASK), 1)
 
     def _workspace(self) -> Workspace:

@@ -15,6 +15,7 @@ from .families import Families, no_families
 from .packed import MIX
 
 FREQUENT, CLOSED, MAXIMAL = range(3)
+AHEAD = 16  # families whose slots are on their way from memory
 
 
 class Focus(NamedTuple):
@@ -24,6 +25,7 @@ class Focus(NamedTuple):
     end: Array  # by depth
     n_known: Array  # by depth: the families that it has taken in
     holder: Array  # by item: the last family checked that holds it
+    steps: Array  # one number: the work done on the archive
 
 
 class Archive(NamedTuple):
@@ -38,7 +40,7 @@ class Archive(NamedTuple):
 
 def new_focus(n_items: int, n_depths: int, size: int) -> Focus:
     end, n_known = np.zeros((2, n_depths), np.int64)
-    return Focus(np.empty(size, np.uint32), end, n_known, np.full(n_items, -1, np.int64))
+    return Focus(np.empty(size, np.uint32), end, n_known, np.full(n_items, -1, np.int64), np.zeros(1, np.int64))
 
 
 def new_archive(n_items: int, n_depths: int) -> Archive:
@@ -56,8 +58,8 @@ def with_room(archive: Archive, target: int, more_families: int, more_entries: i
         return archive
     n_families, n_entries = 2 * size + more_families + 1, 2 * used + more_entries + 1
     larger = archive._replace(families=old.copied(n_families, n_entries))
-    if target == CLOSED:
-        larger = larger._replace(slots=np.zeros(2 << n_families.bit_length(), np.uint32))
+    if target == CLOSED and len(archive.slots) < 2 * n_families:
+        larger = larger._replace(slots=np.zeros(4 << n_families.bit_length(), np.uint32))
         _give_slots.sized(8 * size)(larger.slots, larger.families.counts[:size])
     elif target == MAXIMAL:
         larger = larger._replace(
@@ -91,6 +93,7 @@ def _covers(archive: Archive, family: int, items: Array) -> bool:
     rows, holder = archive.families.rows, archive.focus.holder
     for item in rows.codes[span(rows.offsets, family)]:
         holder[item] = family
+    archive.focus.steps[0] += rows.offsets[family + 1] - rows.offsets[family] + len(items)
     missing = 0
     for item in items:
         missing += holder[item] != family
@@ -113,6 +116,7 @@ def _give_slot(slots: Array, count: int, family: int) -> None:
 @Kernel
 def _give_slots(slots: Array, counts: Array) -> None:
     for family in range(len(counts)):
+        expect_counts(slots, counts[family + AHEAD : family + AHEAD + 1])
         _give_slot(slots, counts[family], family)
 
 
@@ -141,8 +145,15 @@ def has_closure(archive: Archive, items: Array, count: int) -> bool:
 
 
 @helper
-def narrow(archive: Archive, depth: int, item: int, n_skipped: int) -> int:
-    """Focus on the families that also hold the prefix's newest item. Return how many were seen.
+def lacks_focus(archive: Archive, depth: int) -> bool:
+    """Whether narrowing at a depth might overflow the focus."""
+    needed: int = archive.focus.end[depth] + 2 * archive.families.size[0]
+    return needed >= len(archive.focus.families)
+
+
+@helper
+def narrow(archive: Archive, depth: int, item: int, n_skipped: int) -> None:
+    """Focus on the families that also hold the prefix's newest item.
 
     Those in the archive's first ``n_skipped`` entries are left out.
     """
@@ -167,12 +178,11 @@ def narrow(archive: Archive, depth: int, item: int, n_skipped: int) -> int:
             held[end] = known
             end += (archive.signature[known] >> bit) & 1
     focus.end[depth + 1], focus.n_known[depth + 1] = end, size
-    n_seen: int = end - first
-    return n_seen
+    focus.steps[0] += end - first if depth else 8 * (end - first)
 
 
 @helper
-def _signature(items: Array) -> int:
+def signature_of(items: Array) -> int:
     signature = 0
     for item in items:
         signature |= 1 << (item % 63)
@@ -180,9 +190,9 @@ def _signature(items: Array) -> int:
 
 
 @helper
-def has_superset(archive: Archive, items: Array, depth: int) -> bool:
-    """Whether a family in the focus, as narrowed at a depth, holds some items."""
-    focus, wanted = archive.focus, _signature(items)
+def has_superset(archive: Archive, items: Array, wanted: int, depth: int) -> bool:
+    """Whether a family in the focus, as narrowed at a depth, holds items with this signature."""
+    focus = archive.focus
     for at in range(focus.end[depth + 1] - 1, focus.end[depth] - 1, -1):
         family = focus.families[at]
         if archive.signature[family] & wanted == wanted and _covers(archive, family, items):
@@ -197,7 +207,7 @@ def keep_draft(archive: Archive, target: int, n_fixed: int) -> None:
     if target == CLOSED:
         _give_slot(archive.slots, families.counts[draft], draft)
     elif target == MAXIMAL:
-        archive.signature[draft] = _signature(rows.codes[span(rows.offsets, draft)])
+        archive.signature[draft] = signature_of(rows.codes[span(rows.offsets, draft)])
         for entry in range(rows.offsets[draft] + 1, rows.offsets[draft + 1] + 1):
             item = rows.codes[entry - 1]
             archive.chain_next[entry], archive.chain_family[entry] = archive.chain_head[item], draft

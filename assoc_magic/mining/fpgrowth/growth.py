@@ -17,7 +17,9 @@ from .archive import (
     has_closure,
     has_superset,
     keep_draft,
+    lacks_focus,
     narrow,
+    signature_of,
 )
 from .families import add_to_draft, family_size, start_draft
 from .packed import (
@@ -86,10 +88,11 @@ def search(
 
     The first archive is what earlier tasks found. This task's families go to the second.
     """
-    own, nodes = archives[1], forest.nodes
+    (known, own), nodes = archives, forest.nodes
+    known.focus.steps[0] = own.focus.steps[0] = 0
     found = own.families
     status, n_itemsets, n_entries, steps = PAUSED, 0, 0, 0
-    while steps < budget and n_itemsets <= goal.limit:
+    while steps + known.focus.steps[0] + own.focus.steps[0] < budget and n_itemsets <= goal.limit:
         if stack.next[depth] == stack.top[depth]:
             if depth == 0:
                 status = DONE
@@ -121,9 +124,7 @@ def search(
         add_to_draft(found, stack.perfect[:n_perfect])
         if goal.target == MAXIMAL:  # the most that the branch could come to
             add_to_draft(found, forest.headers.item[branch.start : stop])
-            is_covered, n_seen = _is_covered(archives, branch)
-            steps += n_seen // 4
-            if is_covered:
+            if _is_covered(archives, branch):
                 continue
         if goal.target != MAXIMAL or stop == branch.start:
             n_optional = n_perfect if goal.target == FREQUENT else 0
@@ -134,11 +135,12 @@ def search(
 
         if stop > branch.start:
             if goal.target == CLOSED:
-                expect_counts(archives[0].slots, forest.headers.count[branch.start : stop])
+                expect_counts(known.slots, forest.headers.count[branch.start : stop])
+                expect_counts(own.slots, forest.headers.count[branch.start : stop])
             _grow_nodes(goal, forest, base, branch, paths, weights, size, stop)
             depth += 1
             stack.top[depth], stack.next[depth] = branch.start, stop
-    return status, depth, n_itemsets, n_entries, steps
+    return status, depth, n_itemsets, n_entries, steps + known.focus.steps[0] + own.focus.steps[0]
 
 
 @helper
@@ -167,34 +169,31 @@ def _shortage(
         return NEEDS_FAMILIES
     if branch.start + n_items + 2 >= len(headers.item):
         return NEEDS_HEADERS
-    if goal.target == MAXIMAL:
-        for archive in archives:
-            focus = archive.focus
-            if focus.end[branch.depth] + 2 * archive.families.size[0] >= len(focus.families):
-                return NEEDS_FOCUS
+    if goal.target == MAXIMAL and (
+        lacks_focus(archives[0], branch.depth) or lacks_focus(archives[1], branch.depth)
+    ):
+        return NEEDS_FOCUS
     return PAUSED
 
 
 @helper
 def _is_enclosed(archives: tuple[Archive, Archive], prefix: Array, branch: Branch) -> bool:
     """Whether the branch's closure has been found, and with it all that could grow from it."""
-    is_enclosed = False
-    for archive in archives:
-        is_enclosed = is_enclosed or has_closure(archive, prefix, branch.count)
-    return is_enclosed
+    known, own = archives
+    return has_closure(own, prefix, branch.count) or has_closure(known, prefix, branch.count)
 
 
 @helper
-def _is_covered(archives: tuple[Archive, Archive], branch: Branch) -> tuple[bool, int]:
-    """Whether a maximal itemset holds the draft, and how many were looked at."""
-    found = archives[1].families
-    draft = found.rows.codes[span(found.rows.offsets, found.size[0])]
-    n_seen = 0
-    for archive in archives:
-        n_seen += narrow(archive, branch.depth, branch.item, 0)
-        if has_superset(archive, draft, branch.depth):
-            return True, n_seen
-    return False, n_seen
+def _is_covered(archives: tuple[Archive, Archive], branch: Branch) -> bool:
+    """Whether a maximal itemset that has been found holds the draft."""
+    known, own = archives
+    draft = own.families.rows.codes[span(own.families.rows.offsets, own.families.size[0])]
+    signature = signature_of(draft)
+    narrow(own, branch.depth, branch.item, 0)
+    if has_superset(own, draft, signature, branch.depth):
+        return True
+    narrow(known, branch.depth, branch.item, 0)
+    return has_superset(known, draft, signature, branch.depth)
 
 
 @helper

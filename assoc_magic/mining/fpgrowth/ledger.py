@@ -9,17 +9,22 @@ import threading
 
 import numpy as np
 
+from ...data.ragged import Ragged
 from ...runtime.kernels import Array, Kernel, helper, span
 from .archive import (
+    AHEAD,
     CLOSED,
+    MAXIMAL,
     Archive,
     Focus,
+    expect_counts,
     has_closure,
     has_superset,
     keep_draft,
     narrow,
     new_archive,
     new_focus,
+    signature_of,
     with_room,
 )
 from .families import Families, add_to_draft, start_draft
@@ -67,22 +72,30 @@ class Ledger:
 def _enter_new(archive: Archive, target: int, found: Families, n_seen: int, is_new: Array) -> None:
     """Store the families that nothing covers past the archive's first ``n_seen`` entries."""
     rows, stored = found.rows, archive.families
-    if stored.rows.offsets[stored.size[0]] > n_seen:
-        before = rows.codes[:0]
-        for family in range(len(is_new)):
-            items = rows.codes[span(rows.offsets, family)]
-            if target == CLOSED:
-                is_new[family] = not has_closure(archive, items, found.counts[family])
-            else:
-                for depth in range(_n_shared(before, items), min(len(items), _NARROWINGS)):
-                    narrow(archive, depth, items[depth], n_seen)
-                is_new[family] = not has_superset(archive, items, min(len(items), _NARROWINGS) - 1)
-                before = items
+    has_news = stored.rows.offsets[stored.size[0]] > n_seen
+    if target == MAXIMAL and has_news:
+        _strike_covered(archive, rows, n_seen, is_new)
     for family in range(len(is_new)):
+        items, count = rows.codes[span(rows.offsets, family)], found.counts[family]
+        if target == CLOSED:
+            expect_counts(archive.slots, found.counts[family + AHEAD : family + AHEAD + 1])
+            is_new[family] = not (has_news and has_closure(archive, items, count))
         if is_new[family]:
-            start_draft(stored, found.counts[family])
-            add_to_draft(stored, rows.codes[span(rows.offsets, family)])
+            start_draft(stored, count)
+            add_to_draft(stored, items)
             keep_draft(archive, target, found.n_fixed[family])
+
+
+@helper
+def _strike_covered(archive: Archive, rows: Ragged, n_seen: int, is_new: Array) -> None:
+    before = rows.codes[:0]
+    for family in range(len(is_new)):
+        items = rows.codes[span(rows.offsets, family)]
+        n_depths = min(len(items), _NARROWINGS)
+        for depth in range(_n_shared(before, items), n_depths):
+            narrow(archive, depth, items[depth], n_seen)
+        is_new[family] = not has_superset(archive, items, signature_of(items), n_depths - 1)
+        before = items
 
 
 @helper

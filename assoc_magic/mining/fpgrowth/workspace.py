@@ -5,7 +5,7 @@ import numpy as np
 from ...runtime.kernels import WORD_BITS, resized
 from ..database import Database, most_holders
 from . import growth
-from .archive import Archive, new_archive, with_room
+from .archive import Archive, lacks_focus, new_archive, with_room
 from .packed import reserve_top_level
 from .tree import Headers, Nodes, new_forest, new_pattern_base
 
@@ -53,10 +53,9 @@ class Workspace:
 
 
 def _with_wider_focus(archive: Archive, depth: int) -> Archive:
-    focus = archive.focus
-    used = int(focus.end[depth])
-    needed = used + 2 * int(archive.families.size[0])
-    if needed < len(focus.families):
+    if not lacks_focus(archive, depth):
         return archive
-    wider = resized(focus.families[:used], 2 * needed + FIRST_FAMILIES)
+    focus, size = archive.focus, int(archive.families.size[0])
+    used = int(focus.end[depth])
+    wider = resized(focus.families[:used], 2 * used + 4 * size + FIRST_FAMILIES)
     return archive._replace(focus=focus._replace(families=wider))

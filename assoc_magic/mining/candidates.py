@@ -1,5 +1,0 @@
-"""Moved."""
-
-from .apriori.candidates import Level
-
-__all__ = ["Level"]
