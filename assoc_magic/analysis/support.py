@@ -1,111 +1,115 @@
-"""Finding a support: one for the user who gave none, and one that fits where theirs did not."""
+"""Choosing a support for the user who gave none, and a length if the question names items."""
 
-import math
 from dataclasses import replace
-from typing import Protocol
+from typing import NamedTuple
 
 import numpy as np
 
-from ..data.itemsets import Itemsets, TooMany
-from ..errors import LimitError, counted
-from ..mining.engine import mines_directly
+from ..data.itemsets import TooMany
+from ..mining.focused import anchored_itemsets
 from ..mining.search import Search
+from ..rules.constraints import Constraints
 from ..runtime.kernels import Array
+from .limits import refusal_of_length
 from .miner import Miner
 
-# Advice is tried out under this limit, so that a failed try is quick.
-_TRIAL_ITEMSETS = 1_000_000
+_SHORT = 3  # items in a rule, where longer rules would crowd out the plain ones
+
+
+class _Choice(NamedTuple):
+    search: Search
+    n_eligible: int
+    is_blocked: bool  # the limit on itemsets, and not their wanted number, kept it from going lower
 
 
 def noise_floor(n_baskets: int) -> int:
-    """The lowest support that is ever chosen."""
+    """The lowest support that is chosen, unless the question is about a rare item."""
     return max(2, min(20, -(-n_baskets // 50)))
 
 
-class Narrowing(Protocol):
-    """Constraints that keep some itemsets out of every rule."""
+def chosen_search(miner: Miner, search: Search, constraints: Constraints) -> Search:
+    """The search with the lowest support that leaves at most ``auto_itemsets`` that make rules.
 
-    @property
-    def in_lhs(self) -> Array: ...
-    @property
-    def in_rhs(self) -> Array: ...
-    def eligible(self, itemsets: Itemsets) -> Array: ...
+    Items that nearly always come together make so many long itemsets that the support stays high.
+    So a question that names items is kept to short rules where that more than halves the support,
+    or where there would otherwise be no rule.
+    """
+    focused = replace(search, target="frequent", focus=constraints.focus)
+    floor = noise_floor(len(miner.baskets))
+    ceiling = _ceiling(miner, search, constraints)
+    if constraints.names_items:
+        floor = min(floor, max(2, -(-ceiling // 4)))
+    choice = _lowest(miner, focused, constraints, floor, ceiling)
+    may_shorten = constraints.names_items and search.max_len is None
+    for length in range(_SHORT, max(search.min_len, 2) - 1, -1) if may_shorten else ():
+        count, is_empty = choice.search.min_count, choice.n_eligible == 0
+        if count > floor and (is_empty or (length == _SHORT and count > 2 * floor)):
+            short = _lowest(miner, replace(focused, max_len=length), constraints, floor, ceiling)
+            if short.n_eligible and (is_empty or count > 2 * short.search.min_count):
+                choice = short
+    if choice.is_blocked:
+        too_low = replace(choice.search, min_count=choice.search.min_count - 1)
+        raise refusal_of_length(miner.baskets, too_low, constraints)
+    return replace(search, min_count=choice.search.min_count, max_len=choice.search.max_len)
 
 
-def choose_support(miner: Miner, search: Search, most: int, narrowing: Narrowing | None) -> int:
-    """The lowest count that leaves at most ``most`` eligible itemsets of two or more items."""
-    limit = 4 * most + len(miner.baskets.labels)  # without narrowing, more means too many
-    limit = limit if narrowing is None else max(limit, search.limit)
-    search = replace(search, target="frequent")
-    too_low = floor = noise_floor(len(miner.baskets)) - 1
-    high_enough = max(_ceiling(miner, search, narrowing), too_low) + 1
-    count = high_enough - 1 if narrowing else max(high_enough // 4, too_low + 1)
+def _lowest(
+    miner: Miner, search: Search, constraints: Constraints, floor: int, ceiling: int
+) -> _Choice:
+    """Go down in long strides and then by halves, first under a low limit, which fails quickly."""
+    most, narrows = constraints.options.auto_itemsets, constraints.narrows_itemsets
+    limit = (20 if narrows else 4) * most + len(miner.baskets.labels)
+    too_low, high_enough, n_eligible = floor - 1, max(ceiling + 1, floor), 0
+    count = high_enough - 1 if narrows else max(high_enough // 4, floor)
     while high_enough - too_low > 1:
         try:
-            found = miner.find(replace(search, min_count=count, limit=limit))
+            counts = _eligible_counts(
+                miner, replace(search, min_count=count, limit=limit), constraints
+            )
         except TooMany:
             too_low = count
         else:
-            counts = found.counts[narrowing.eligible(found) if narrowing else found.lengths > 1]
             if len(counts) > most:
-                return int(np.partition(counts, -most - 1)[-most - 1]) + 1
-            high_enough = count
-        overshot = too_low > floor
-        count = (too_low + high_enough) // 2 if overshot else max(high_enough // 4, too_low + 1)
-    if narrowing and too_low > floor:
-        cause = f"which these constraints call for, there are more than {search.limit:,} itemsets"
-        raise refusal(miner, replace(search, min_count=too_low), TooMany(cause), keep_support=True)
-    return high_enough
+                count = int(np.partition(counts, -most - 1)[-most - 1]) + 1
+                return _Choice(
+                    replace(search, min_count=count), int((counts >= count).sum()), False
+                )
+            high_enough, n_eligible = count, len(counts)
+        # Under constraints, many itemsets need not mean many that are eligible.
+        if narrows and high_enough - 1 == too_low >= floor and limit < search.limit:
+            too_low, limit, count = floor - 1, min(30 * limit, search.limit), high_enough - 1
+        elif too_low >= floor:
+            count = (too_low + high_enough) // 2
+        else:
+            count = max(high_enough // (2 if narrows else 4), floor)
+    return _Choice(replace(search, min_count=high_enough), n_eligible, narrows and too_low >= floor)
 
 
-def _ceiling(miner: Miner, search: Search, narrowing: Narrowing | None) -> int:
+def _eligible_counts(miner: Miner, search: Search, constraints: Constraints) -> Array:
+    found = anchored_itemsets(miner.baskets, search) if search.focus else miner.find(search)
+    counts: Array = found.counts[constraints.eligible(found)]
+    return counts
+
+
+def _ceiling(miner: Miner, search: Search, constraints: Constraints) -> int:
     """No rule has a higher count than the second commonest item, or than either of its sides."""
     order = replace(search, min_count=1).item_order(miner.baskets)
     counts = miner.baskets.item_counts[order]
-    sides = [narrowing.in_lhs[order], narrowing.in_rhs[order]] if narrowing else []
-    return int(min(some.max(initial=0) for some in [counts[1:], *(counts[side] for side in sides)]))
+    sides = counts[constraints.in_lhs[order]], counts[constraints.in_rhs[order]]
+    return int(min(some.max(initial=0) for some in [counts[1:], *sides]))
 
 
-def refusal(miner: Miner, search: Search, cause: TooMany, keep_support: bool = False) -> LimitError:
-    """The error for a search that passed its limit, with a setting that was tried and fits."""
-    direct = mines_directly(miner.baskets, search)
-    trial = replace(search, limit=min(search.limit, _TRIAL_ITEMSETS // (3 if direct else 1)))
-    fix = _fitting_length(Miner(miner.baskets), search) if keep_support else None
-    if fix:
-        fix = f"At --min-support {search.min_count}, {fix}"
-    else:
-        count, found = _fitting_support(Miner(miner.baskets), trial)
-        if not (found.lengths > 1).any():
-            fix = _fitting_length(Miner(miner.baskets), search)
-        fix = fix or f"--min-support {count} fits ({counted(len(found), 'itemset')})"
-    what = f"{search.target} itemsets" if direct else "itemsets"
-    problem = str(cause) or f"there are more than {search.limit:,} {what}"
-    return LimitError(
-        f"At a support of {counted(search.min_count, 'basket')}, {problem}. "
-        f"{fix}; or raise --max-itemsets."
-    )
+# Until run.py has moved to chosen_search and limits.py.
+def choose_support(miner: Miner, search: Search, most: int, narrowing: Constraints | None) -> int:
+    from ..options import MiningOptions
+
+    plain = Constraints.resolve(MiningOptions(auto_itemsets=most), miner.baskets.labels)
+    return chosen_search(miner, search, narrowing or plain).min_count
 
 
-def _fitting_support(miner: Miner, search: Search) -> tuple[int, Itemsets]:
-    too_low, fits = search.min_count, int(miner.baskets.item_counts.max()) + 1
-    found = Itemsets.from_lengths(*np.empty((3, 0), np.int64))
-    while fits - too_low > 1 + too_low // 200 and len(found) < search.limit / 10:
-        count = max(math.isqrt(too_low * fits), too_low + 1)
-        try:
-            found, fits = miner.find(replace(search, min_count=count)), count
-        except TooMany:
-            too_low = count
-    return fits, found
+def refusal(miner: Miner, search: Search, cause: TooMany) -> Exception:
+    from ..options import MiningOptions
+    from .limits import _refusal
 
-
-def _fitting_length(miner: Miner, search: Search) -> str | None:
-    fix = None
-    for length in range(1, min(search.max_len or 9, 9)):
-        limit = search.limit if length <= 2 else min(search.limit, _TRIAL_ITEMSETS)
-        try:
-            size = len(miner.find(replace(search, max_len=length, limit=limit)))
-        except TooMany:
-            break
-        condition = "Without --min-len, " if search.min_len > length else ""
-        fix = f"{condition}--max-len {length} fits ({counted(size, 'itemset')})"
-    return fix
+    plain = Constraints.resolve(MiningOptions(), miner.baskets.labels)
+    return _refusal(miner.baskets, search, plain, str(cause))

@@ -17,7 +17,8 @@ from ..rules.generation import generate
 from ..rules.ruleset import Rules
 from ..runtime.jobs import checkpoint, job
 from ..runtime.kernels import Array
-from .miner import Miner
+from .limits import listable
+from .miner import Known, Miner
 from .tallies import Tally, confidence_levels, count_steps, reachable_count
 
 if TYPE_CHECKING:
@@ -143,7 +144,8 @@ class ThresholdMap:
         ladder, deadline = list(_LADDER), time.monotonic() + _SECONDS
         for count, frequent in self._descent(analysis, max_itemsets):
             if options.target == "frequent":
-                self._add_itemsets(count, frequent.counts[frequent.lengths >= options.min_len])
+                listed = listable(frequent, analysis.search, analysis.constraints)
+                self._add_itemsets(count, frequent.counts[listed])
             while ladder and not self._knows(count, ladder[0]):
                 checkpoint("Exploring thresholds")
                 trial = replace(
@@ -169,7 +171,9 @@ class ThresholdMap:
         """The frequent itemsets at falling supports, until they pass the limit."""
         search = replace(analysis.search, target="frequent", limit=limit)
         frequent_known = analysis.options.target == "frequent"
-        miner = Miner(analysis.baskets, (search, analysis.frequent) if frequent_known else None)
+        miner = Miner(
+            analysis.baskets, Known(search, analysis.frequent) if frequent_known else None
+        )
         counts = self.counts
         stops = {*counts[::-4].tolist(), int(counts[0]), min(analysis.min_count, int(counts[-1]))}
         for count in sorted(stops, reverse=True):

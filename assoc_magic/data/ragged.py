@@ -38,6 +38,10 @@ class Ragged:
     def from_lists(rows: Sequence[Sequence[int]]) -> "Ragged":
         return Ragged(offsets_of(list(map(len, rows))), np.fromiter(chain(*rows), np.uint32))
 
+    @staticmethod
+    def from_matrix(rows: Array) -> "Ragged":
+        return Ragged(np.arange(len(rows) + 1) * rows.shape[1], rows.ravel())
+
     @property
     def for_kernels(self) -> tuple[Array, ...]:
         return _Arrays(self.offsets, self.codes)
@@ -74,12 +78,8 @@ class Ragged:
 
     def members(self, item_mask: Array) -> Array:
         """How many of the marked items each row holds."""
-        counts = np.zeros(len(self), np.int64)
-        filled = np.flatnonzero(self.lengths) if 0 in self.lengths else slice(len(self))
-        counts[filled] = np.add.reduceat(
-            item_mask[self.codes[: self.offsets[-1]]], self.offsets[filled], dtype=np.int64
-        )
-        return counts
+        so_far = offsets_of(item_mask.take(self.codes[: self.offsets[-1]]))
+        return np.diff(so_far.take(self.offsets))
 
     def to_lists(self, items: Array | None = None) -> list[list[Any]]:
         """The rows as lists: of codes, or of the objects that ``items`` holds for them."""

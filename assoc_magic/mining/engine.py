@@ -16,7 +16,7 @@ from .apriori import LocalScanner, apriori
 from .apriori.counting import Counter
 from .database import Database, new_database, scan_steps
 from .fpgrowth import fpgrowth
-from .search import Search
+from .search import Focus, Search
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,6 +27,7 @@ def run_search(baskets: Baskets, search: Search) -> Itemsets:
     """The itemsets that a search asks for, or ``TooMany``.
 
     The target is "frequent" unless ``mines_directly`` allows it, and then there is no ``max_len``.
+    Itemsets that lack the anchors of its focus may be left out, or have too low a count.
     """
     raise NotImplementedError
 
@@ -47,7 +48,7 @@ def baskets_holding(
 
 def mines_directly(baskets: Baskets, search: Search) -> bool:
     """Whether the target can be mined without listing every frequent itemset."""
-    local = isinstance(baskets, LocalBaskets)
+    local = isinstance(baskets, LocalBaskets) and not search.focus
     return local and search.algorithm == "fpgrowth" and search.target in ("closed", "maximal")
 
 
@@ -57,12 +58,30 @@ def database_of(baskets: LocalBaskets, order: Array) -> Database:
 
 @run_search.register
 def _run_search(baskets: LocalBaskets, search: Search) -> Itemsets:
-    order = search.item_order(baskets)
-    database = database_of(baskets, order)
+    if search.focus and search.focus.anchors:
+        database, order, roots = _around_anchors(baskets, search, search.focus)
+    else:
+        order, roots = search.item_order(baskets), None
+        database = database_of(baskets, order)
     if search.algorithm == "fpgrowth":
-        return fpgrowth(database, order, search)
-    scanner = LocalScanner(database, search.min_count, search.threads)
-    return apriori(scanner, order, database.counts, search)
+        return fpgrowth(database, order, search, roots)
+    scanner = LocalScanner(database, search.min_count, search.threads, roots)
+    return apriori(scanner, order, database.counts, search, is_rooted=roots is not None)
+
+
+def _around_anchors(
+    baskets: LocalBaskets, search: Search, focus: Focus
+) -> tuple[Database, Array, Array]:
+    """Only the anchored baskets, with the rarest set of anchors ranked last, as the roots."""
+    n_items = len(baskets.labels)
+    numbers = np.flatnonzero(focus.anchored(baskets.rows, n_items))
+    rows, weights = baskets.rows.take(numbers), baskets.weights[numbers]
+    order = search.frequent_among(np.bincount(rows.codes, weights.repeat(rows.lengths), n_items))
+    rarest = min(map(list, focus.anchors), key=lambda codes: baskets.item_counts[codes].sum())
+    is_root = np.isin(order, rarest)
+    order = np.concatenate([order[~is_root], order[is_root]])
+    roots = np.arange(len(order) - is_root.sum(), len(order), dtype=np.uint32)
+    return new_database(rows, weights, order, n_items), order, roots
 
 
 @count_itemsets.register

@@ -10,6 +10,7 @@ from ..runtime.jobs import checkpoint
 from ..runtime.kernels import Array
 from .apriori.candidates import JOIN_BATCH, KEPT, Level
 from .engine import count_itemsets
+from .ordering import as_words
 
 Codes = tuple[int, ...]
 
@@ -71,8 +72,7 @@ def trace_levels(
 
 def _sorted(ranks: Array, counts: Array) -> tuple[Array, Array]:
     rows = np.sort(ranks, axis=1)
-    # Big-endian rows sort as bytes, which is several times quicker than column by column.
-    in_order = np.argsort(rows.astype(">u4").view(f"S{4 * rows.shape[1]}").ravel())
+    in_order = np.argsort(as_words(rows))
     return rows[in_order], counts[in_order]
 
 

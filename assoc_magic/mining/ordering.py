@@ -30,6 +30,11 @@ def first_rows(keys: Sequence[Key], rows: Array, limit: int | None = None) -> Ar
     return rows[(wait_for("Sorting", sort) if len(rows) > 200_000 else sort())[:limit]]
 
 
+def as_words(rows: Array) -> Array:
+    """Each row of codes as bytes that sort as it does: far quicker than column by column."""
+    return rows.astype(">u4").view(f"S{4 * rows.shape[1]}").ravel()
+
+
 def _alphabet(itemsets: Itemsets, labels: Labels) -> tuple[Array, Array]:
     """The codes in use, in reading order, and each code's place in that order."""
     used = np.array(labels.sorted_codes(np.flatnonzero(np.bincount(itemsets.codes)).tolist()), int)

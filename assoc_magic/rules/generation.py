@@ -7,13 +7,14 @@ from fractions import Fraction
 import numpy as np
 
 from ..data.itemsets import Itemsets, TooMany
-from ..errors import LimitError, counted
+from ..errors import LimitError
+from ..mining.targets import on_target
 from ..runtime.jobs import checkpoint, run_tasks, spans, thread_count
 from ..runtime.kernels import Array
 from .constraints import Constraints
 from .ruleset import Rules
 from .significance import might_be_significant, significant
-from .splitting import Splits, split
+from .splitting import Moves, Sides, Splits, split
 from .subrules import non_redundant
 
 _ITEMSETS_PER_TASK = 4_000
@@ -24,15 +25,13 @@ MAX_TESTED = 50_000_000
 
 def generate(frequent: Itemsets, n_baskets: int, constraints: Constraints) -> Rules:
     """The rules of some itemsets, which include all their own subsets."""
-    generator = _Generator(frequent, n_baskets, constraints)
     try:
-        return generator.all_rules()
+        return RuleMaker(frequent, n_baskets, constraints).rules()
     except TooMany as error:
-        problem = str(error)
-    raise generator.refusal(problem)
+        raise LimitError(f"{error}.") from None
 
 
-class _Generator:
+class RuleMaker:
     def __init__(self, frequent: Itemsets, n_baskets: int, constraints: Constraints) -> None:
         self.frequent, self.n_baskets, self.constraints = frequent, n_baskets, constraints
         self.options = options = constraints.options
@@ -44,23 +43,33 @@ class _Generator:
                     counts, lengths, n_baskets, constraints.n_items, options.significant
                 )
             ]
-        self.ceilings = _left_ceilings(frequent.counts, n_baskets, options.confidence)
+        ceilings = _left_ceilings(frequent.counts, n_baskets, options.confidence)
         if options.min_lift:  # lift is at most n_baskets over the left side's count
-            most = min(math.floor(n_baskets / options.min_lift), n_baskets)
-            self.ceilings = np.minimum(self.ceilings, most)
+            ceilings = np.minimum(
+                ceilings, min(math.floor(n_baskets / options.min_lift), n_baskets)
+            )
+        self.threads = thread_count(options.threads)
+        self.sides = Sides(
+            ceilings,
+            self._can_lead(),
+            constraints.in_lhs,
+            constraints.in_rhs,
+            min(options.max_rhs or 64, 64),
+        )
         self.max_tested = max(MAX_TESTED, 10 * options.max_rules)
         if not options.significant and not options.non_redundant:  # lift is far quicker to test
             self.max_tested *= 20
         self.index = frequent.index
         self.steps = 10 * len(frequent.codes)
 
-    def all_rules(self) -> Rules:
+    def rules(self) -> Rules:
+        """All the rules, or ``TooMany``."""
         sizes: list[int] = []
         tested: list[int] = []
 
         def work(bounds: tuple[int, int]) -> list[Rules]:
             batches = []
-            for batch in self.batches(self.wholes[slice(*bounds)]):
+            for batch in self._batches(self.wholes[slice(*bounds)]):
                 batches.append(self._passing(batch))
                 sizes.append(len(batches[-1]))
                 tested.append(len(batch))
@@ -70,9 +79,8 @@ class _Generator:
                     raise TooMany(f"There are more than {self.max_tested:,} rules to test")
             return batches
 
-        threads = thread_count(self.options.threads)
-        n_tasks = min(len(self.wholes) // _ITEMSETS_PER_TASK, 8 * threads)
-        tasks = run_tasks("Making rules", spans(len(self.wholes), n_tasks), work, threads)
+        n_tasks = min(len(self.wholes) // _ITEMSETS_PER_TASK, 8 * self.threads)
+        tasks = run_tasks("Making rules", spans(len(self.wholes), n_tasks), work, self.threads)
         batches = [batch for task in tasks for batch in task]
         left, right, whole = (
             np.concatenate([np.empty(0, np.int32), *(getattr(batch, side) for batch in batches)])
@@ -82,29 +90,41 @@ class _Generator:
         context = self.constraints.context
         return rules.on(context.baskets) if context else rules
 
-    def batches(self, wholes: Array) -> Iterator[Rules]:
+    def fitting_support(self) -> tuple[int, int]:
+        """A support at which the rules are within the limits, and their number there."""
+        first_too_many, n_rules = self._overflow(-self.frequent.counts, 0)
+        return 1 - first_too_many, n_rules
+
+    def fitting_length(self) -> tuple[int, int]:
+        """A greatest length at which the rules are within the limits, and their number there."""
+        first_too_many, n_rules = self._overflow(self.frequent.lengths, 65)
+        return first_too_many - 1, n_rules
+
+    def _can_lead(self) -> Array:
+        """The itemsets that may be a left side. If one may, so may its subsets."""
+        frequent, options = self.frequent, self.options
+        if not (options.max_lhs or options.lhs_only or options.non_redundant):
+            return np.empty(0, bool)
+        mask: Array = frequent.lengths <= min(options.max_lhs or 64, 64)
+        if options.lhs_only:
+            mask &= frequent.members(self.constraints.in_lhs_only) == frequent.lengths
+        if options.non_redundant:  # a subset with the same count would be as confident
+            is_generator = on_target(frequent, "generators", self.n_baskets, self.threads)
+            mask &= is_generator | (frequent.lengths == 1)
+        return mask
+
+    def _batches(self, wholes: Array) -> Iterator[Rules]:
         """The confident rules of these itemsets, in order. No itemset's span two batches."""
-        frequent, constraints = self.frequent, self.constraints
+        moves = Moves(*np.empty((2, 64), np.int64))
         room = min(64 * len(wholes), _BATCH_RULES)
         while len(wholes):
             out = Splits(*np.empty((3, room), np.int32))
-            done, size = split.sized(self.steps)(
-                frequent.offsets,
-                frequent.codes,
-                frequent.counts,
-                self.index,
-                wholes[:200_000],
-                self.ceilings,
-                constraints.in_lhs,
-                constraints.in_rhs,
-                min(self.options.max_rhs or 64, 64),
-                np.empty(64, np.int64),
-                out,
+            done, size = split.sized(self.steps, pauses=True)(
+                self.frequent, self.index, wholes[: split.budget // 50], self.sides, moves, out
             )
-            self.steps += 20 * (size if done else room)
             room = room * 4 if not done or room < _BATCH_RULES else room
             wholes = wholes[done:]
-            yield Rules(frequent, self.n_baskets, *(side[:size] for side in out))
+            yield Rules(self.frequent, self.n_baskets, *(side[:size] for side in out))
             checkpoint()
 
     def _passing(self, rules: Rules) -> Rules:
@@ -119,23 +139,13 @@ class _Generator:
             rules = rules.take(non_redundant(self.frequent, rules.left, rules.right, rules.whole))
         return rules
 
-    def refusal(self, problem: str) -> LimitError:
-        """Name a support that fits or, if that leaves no rule, a length."""
-        negative_count, n_rules = self._overflow(-self.frequent.counts)
-        fix = f"--min-support {1 - negative_count} fits ({counted(n_rules, 'rule')})"
-        if not n_rules:
-            length, n_rules = self._overflow(self.frequent.lengths)
-            if length > self.options.min_len:
-                fix = f"--max-len {length - 1} fits ({counted(n_rules, 'rule')})"
-        return LimitError(
-            f"{problem}. {fix}; or raise --min-confidence, fix a side with --rhs, "
-            "or raise --max-rules."
-        )
+    def _overflow(self, key: Array, passing: int) -> tuple[int, int]:
+        """Taking itemsets by rising key: the key that passes a limit, and the rules before it.
 
-    def _overflow(self, key: Array) -> tuple[int, int]:
-        """Taking itemsets by rising key: the key that passes a limit, and the rules before it."""
+        ``passing`` is above all keys, and stands where none does.
+        """
         keys, room, tests_left = [], self.options.max_rules, self.max_tested // 10
-        for batch in self.batches(self.wholes[np.argsort(key[self.wholes])]):
+        for batch in self._batches(self.wholes[np.argsort(key[self.wholes])]):
             keys.append(key[self._passing(batch).whole])
             if len(keys[-1]) > room:
                 passing = keys[-1][room]

@@ -2,9 +2,12 @@ import re
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import assoc_magic as am
-from assoc_magic.mining import apriori
+import oracle
+from assoc_magic.mining import apriori, fpgrowth
 from assoc_magic.rules import generation
 
 both_algorithms = pytest.mark.parametrize("mine", [am.fpgrowth, am.apriori])
@@ -84,20 +87,64 @@ def test_a_very_long_basket_in_pairs(mine):
 def test_limits_stop_a_search_of_real_dense_data(mine, data_folder):
     chess = am.read(data_folder / "fimi/chess.dat")
     with pytest.raises(am.LimitError) as error:
-        mine(chess, "1%")
+        mine(chess, "1%", 0.9)
     setting, size = advised(error)
-    assert mine(chess, **setting).n_itemsets == size
+    fitting = mine(chess, min_confidence=0.9, **setting)
+    assert fitting.n_itemsets == size
+    assert f"{fitting.n_rules:,} rules" in str(error.value)
 
 
 def test_a_filter_that_rejects_endless_rules_is_refused(monkeypatch):
     monkeypatch.setattr(generation, "MAX_TESTED", 0)
     monkeypatch.setattr(generation, "_BATCH_RULES", 100)
-    options = {"non_redundant": True, "max_rules": 3000, "min_len": 11}
-    result = am.fpgrowth([list(range(13))] * 2 + [[0, 1]], 2, **options)
+    rows = [list(range(11))] * 40 + [[0, 1]]  # the rules are confident, and none is significant
+    result = am.fpgrowth([*rows, ["other"]], 2, significant=1, max_rules=3000)
+    monkeypatch.setattr(generation, "might_be_significant", lambda counts, *_: counts > 0)
     with pytest.raises(am.LimitError, match="more than 30,000 rules to test") as error:
         _ = result.n_rules
     setting, size = advised(error)
     assert result.refine(**setting).n_rules == size
+
+
+def test_redundant_rules_are_not_even_made(monkeypatch):
+    monkeypatch.setattr(generation, "MAX_TESTED", 0)
+    result = am.fpgrowth([list(range(12))] * 2, 2, non_redundant=True, max_rules=25_000)
+    assert result.n_rules == 12 * (2**11 - 1)  # of half a million
+
+
+@both_algorithms
+@given(rows=oracle.baskets, data=st.data())
+def test_what_a_refusal_says_fits_passes_both_limits(mine, rows, data):
+    options = data.draw(oracle.mining_options(rows, 2))
+    options |= {name: data.draw(st.integers(7, 40)) for name in ("max_itemsets", "max_rules")}
+    try:
+        assert mine(rows, **options).n_rules <= options["max_rules"]
+    except am.LimitError as error:
+        advice = re.search(r"\. (.*) fits \(.*?([\d,]+) rule", str(error))
+        named = re.findall(r"--(min-support|max-len) (\d+)", advice[1])
+        options |= {flag.replace("-", "_"): int(value) for flag, value in named}
+        if "Without --min-len" in advice[1]:
+            del options["min_len"]
+        n_rules = int(advice[2])
+    else:
+        return
+    assert mine(rows, **options).n_rules == n_rules
+
+
+@pytest.mark.parametrize("target", ["closed", "maximal"])
+def test_a_search_that_works_too_long_is_refused(monkeypatch, target):
+    monkeypatch.setattr(fpgrowth, "MAX_STEPS", 2000)
+    rows = RANDOM + [list(range(20, 60))] * 2
+    with pytest.raises(am.LimitError, match=r"the search is longer.* alone, a support") as error:
+        am.fpgrowth(rows, 2, target=target)
+    setting, size = advised(error)
+    assert am.fpgrowth(rows, target=target, **setting).n_itemsets == size
+    assert am.fpgrowth(rows, 2, target=target, max_itemsets=10**9).n_itemsets > size / 2
+
+
+def test_a_refusal_of_a_small_count_mentions_the_share():
+    with pytest.raises(am.LimitError, match="-s 5%"):
+        am.fpgrowth([list(range(40))] * 200, 5)
 
 
 def test_advice_never_contradicts_min_len():
@@ -109,7 +156,7 @@ def test_advice_never_contradicts_min_len():
 
 @both_algorithms
 def test_a_chosen_support_is_not_raised_silently_to_fit_the_limit(mine):
-    rows = [list(range(14))] * 30 + [["rare", 0]] * 5
-    with pytest.raises(am.LimitError, match=r"At --min-support 5, --max-len \d fits"):
-        mine(rows, rhs="rare", max_itemsets=5000)
-    assert mine(rows, rhs="rare").min_count == 2
+    rows = [list(range(14))] * 30
+    with pytest.raises(am.LimitError, match=r"--min-support 2 --max-len \d fits"):
+        mine(rows, min_len=13, max_itemsets=5000)
+    assert mine(rows, min_len=13).min_count == 2

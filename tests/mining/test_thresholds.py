@@ -72,13 +72,21 @@ def test_confidence_is_exact_to_any_digit(confidence, n_rules):
         ({"min_len": 3, "max_len": 2}, "above --max-len"),
         ({"max_len": 0}, "whole number from 1"),
         ({"rhs": "te"}, "--rhs: no item is named 'te'. Did you mean 'tea'"),
-        ({"exclude": "*zz*"}, "--exclude: no item"),
+        ({"lhs_only": "*zz*"}, "--lhs-only: no item"),
         ({"sort": "lyft"}, "Did you mean 'lift'"),
     ],
 )
 def test_bad_options(options, message):
     with pytest.raises(am.AssocError, match=message):
         am.fpgrowth(HUNDRED, **options)
+
+
+@pytest.mark.parametrize("name", ["*zz*", "te"])
+def test_excluding_what_is_not_there_is_a_note(name):
+    result = am.fpgrowth(HUNDRED, 2, exclude=[name, "rye"])
+    assert result.n_itemsets == 3
+    (note,) = result.analysis.constraints.notes
+    assert note.startswith(f"--exclude removed nothing: no item is named {name!r}.")
 
 
 def test_wildcards_and_exact_names():

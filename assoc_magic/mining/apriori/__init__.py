@@ -34,8 +34,12 @@ class Scanner(Protocol):
         """The level's frequent candidates as rows, in order, and their counts."""
 
 
-def apriori(scanner: Scanner, order: Array, item_counts: Array, search: Search) -> Itemsets:
+def apriori(
+    scanner: Scanner, order: Array, item_counts: Array, search: Search, is_rooted: bool = False
+) -> Itemsets:
     """The frequent itemsets of the items in ``order``, which have these counts.
+
+    ``is_rooted`` says that the scanner finds only the pairs of some last-ranked items.
 
     Agrawal and Srikant's four baskets, at a support of two:
 
@@ -62,7 +66,7 @@ def apriori(scanner: Scanner, order: Array, item_counts: Array, search: Search) 
             descending = np.argsort(-(rows[:, 0].astype(np.int64) * len(order) + rows[:, 1]))
             rows, counts = rows.take(descending, axis=0), counts[descending]
         else:
-            level = Level(rows)
+            level = Level(rows, is_rooted)
             if level.n_joins > max(MAX_JOINS, 100 * search.limit):
                 raise TooMany(f"Apriori would join {level.n_joins:,} candidates in one level")
             rows, counts = scanner.frequent_joins(level, room)
@@ -71,17 +75,19 @@ def apriori(scanner: Scanner, order: Array, item_counts: Array, search: Search) 
 class LocalScanner:
     """Counts on this machine's threads."""
 
-    def __init__(self, database: Database, min_count: int = 1, threads: int = 1) -> None:
+    def __init__(
+        self, database: Database, min_count: int = 1, threads: int = 1, roots: Array | None = None
+    ) -> None:
         self.database, self.min_count, self.threads = database, min_count, threads
+        self.roots = np.arange(len(database.counts), dtype=np.uint32) if roots is None else roots
         self.steps = scan_steps(database)
 
     def frequent_pairs(self, room: int) -> tuple[Array, Array]:
-        roots = np.arange(len(self.database.counts), dtype=np.uint32)
         n_tasks = self._n_tasks(self.steps)
         sizes: list[int] = []
 
         def count(task: int) -> tuple[Array, Array]:
-            mine = roots[task::n_tasks].copy()
+            mine = self.roots[task::n_tasks].copy()
             left = room - sum(sizes)
             rows, counts = count_pairs(self.database, mine, self.min_count, left, self.steps)
             sizes.append(len(rows))

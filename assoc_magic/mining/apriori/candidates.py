@@ -38,7 +38,9 @@ class Level:
     ([[1, 2, 3, 4], [1, 3, 4, 5]], [True, False])
     """
 
-    def __init__(self, rows: Array) -> None:
+    def __init__(self, rows: Array, is_rooted: bool = False) -> None:
+        """A rooted level has only the rows that start with certain items."""
+        self.is_rooted = is_rooted
         self.rows = np.require(rows, np.uint32, ["C", "W"])
         self.last_items = np.ascontiguousarray(self.rows[:, -1])
         size, length = rows.shape
@@ -49,9 +51,7 @@ class Level:
 
     @cached_property
     def index(self) -> Index:
-        return build_index(
-            Ragged(np.arange(len(self.rows) + 1) * self.rows.shape[1], self.rows.ravel())
-        )
+        return build_index(Ragged.from_matrix(self.rows))
 
     def candidates(
         self, start: int, stop: int, batch: int, keep_pruned: bool = False
@@ -63,7 +63,14 @@ class Level:
             size = joins[end] - joins[start]
             out = Candidates(*(np.empty(size, kind) for kind in (np.uint32, np.uint32, np.int32)))
             kept = _join_and_prune.sized(self._steps)(
-                self.rows, self.group_end, self.index, start, end, keep_pruned, out
+                self.rows,
+                self.group_end,
+                self.index,
+                start,
+                end,
+                int(self.is_rooted),
+                keep_pruned,
+                out,
             )
             yield Candidates(*(column[:kept] for column in out))
             start = end
@@ -105,6 +112,7 @@ def _join_and_prune(
     index: Index,
     start: int,
     stop: int,
+    first_column: int,
     keep_pruned: bool,
     out: Candidates,
 ) -> int:
@@ -115,7 +123,7 @@ def _join_and_prune(
             joined = index.hashes[left] ^ index.keys[rows[right, last]]
             blame = KEPT
             # Removing either of the last two items leaves a row that was joined.
-            for column in range(last):
+            for column in range(first_column, last):
                 if find(index, joined ^ index.keys[rows[left, column]]) < 0:
                     blame = column
                     break

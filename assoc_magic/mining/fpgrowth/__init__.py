@@ -9,7 +9,7 @@ from ...data.itemsets import Itemsets, TooMany
 from ...runtime.jobs import checkpoint, run_tasks
 from ...runtime.kernels import WORD_BITS, Array
 from ..database import Database, scan_steps
-from ..search import Search
+from ..search import USUAL_LIMIT, Search
 from . import growth
 from .archive import CLOSED, FREQUENT, MAXIMAL, empty, fingerprinted
 from .families import Families, expand
@@ -19,6 +19,9 @@ from .workspace import Workspace
 _TARGETS = {"frequent": FREQUENT, "closed": CLOSED, "maximal": MAXIMAL}
 _LABEL = "Growing FP-trees"
 _STEPS_PER_TASK, _TASKS_PER_THREAD = 50_000, 16
+# A closed or maximal search can work for hours and find little. It may take this many steps, which
+# is some seconds, and this many more for each step of a scan. A raised limit raises both.
+MAX_STEPS, _MAX_SCANS = 1_200_000_000, 10
 _MOST_PACKED = WORD_BITS  # tests lower it, to reach the linked trees with few items
 
 
@@ -78,6 +81,8 @@ class _Run:
             most_packed=_MOST_PACKED,
         )
         self.scan_steps = scan_steps(database)
+        effort = search.effort * max(search.limit / USUAL_LIMIT, 1)
+        self._max_steps = effort * (MAX_STEPS + _MAX_SCANS * self.scan_steps)
         self._spaces: dict[int, Workspace] = {}
         self._sizes: list[int] = []  # of what each call of the kernel found
         self._steps: list[int] = []
@@ -144,14 +149,18 @@ class _Run:
             n_itemsets, n_entries = n_itemsets + itemsets, n_entries + entries
             self._sizes.append(itemsets)
             self._steps.append(steps)
-            if self.goal.target == FREQUENT:
-                at_least = sum(self._sizes)
-            else:  # each stands for a different one in the result, as those in the snapshot do
-                at_least = n_itemsets + int(space.known.families.size[0])
-            if at_least > self.goal.limit:
-                raise TooMany
-            checkpoint()
+            self._check_limits(n_itemsets + int(space.known.families.size[0]))
+            done = 1 - int(space.stack.next[0]) / len(roots) if len(roots) else 1
+            checkpoint(_LABEL if len(roots) == len(self.database.counts) else None, done)
         return _Harvest(space.own.families, n_itemsets, n_entries)
+
+    def _check_limits(self, n_distinct: int) -> None:
+        """What one task and its snapshot hold are so many different closed or maximal itemsets."""
+        is_frequent = self.goal.target == FREQUENT
+        if (sum(self._sizes) if is_frequent else n_distinct) > self.goal.limit:
+            raise TooMany
+        if not is_frequent and sum(self._steps) > self._max_steps:
+            raise TooMany(f"the search is longer than {self.goal.limit:,} itemsets would need")
 
 
 def _expanded(harvests: list[_Harvest], order: Array, max_len: int, threads: int) -> Itemsets:

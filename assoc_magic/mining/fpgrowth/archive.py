@@ -40,7 +40,13 @@ class Archive(NamedTuple):
 
 def new_focus(n_items: int, n_depths: int, size: int) -> Focus:
     end, n_known = np.zeros((2, n_depths), np.int64)
-    return Focus(np.empty(size, np.uint32), end, n_known, np.full(n_items, -1, np.int64), np.zeros(1, np.int64))
+    return Focus(
+        np.empty(size, np.uint32),
+        end,
+        n_known,
+        np.full(n_items, -1, np.int64),
+        np.zeros(1, np.int64),
+    )
 
 
 def new_archive(n_items: int, n_depths: int) -> Archive:
@@ -93,7 +99,7 @@ def _covers(archive: Archive, family: int, items: Array) -> bool:
     rows, holder = archive.families.rows, archive.focus.holder
     for item in rows.codes[span(rows.offsets, family)]:
         holder[item] = family
-    archive.focus.steps[0] += rows.offsets[family + 1] - rows.offsets[family] + len(items)
+    archive.focus.steps[0] += (rows.offsets[family + 1] - rows.offsets[family] + len(items)) // 3
     missing = 0
     for item in items:
         missing += holder[item] != family
