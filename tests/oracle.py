@@ -41,10 +41,34 @@ class Oracle:
     def _min_count(self, support):
         if support is not None:
             return support if isinstance(support, int) else ceil(Fraction(support) * self.n)
-        counts = [count for s, count in self.count.items() if any(self._splits(s))]
         floor = max(2, min(20, ceil(Fraction(self.n, 50))))
-        most = self.options.get("auto_itemsets", 1000)
-        return next(c for c in range(floor, self.n + 3) if sum(k >= c for k in counts) <= most)
+        if not {"lhs", "lhs_only", "rhs"} & set(self.options):
+            return self._lowest(floor)[0]
+        floor = min(floor, max(2, ceil(Fraction(self._ceiling(), 4))))
+        options, (count, n_eligible) = self.options, self._lowest(floor)
+        chosen = options
+        for length in [3, 2] if "max_len" not in options else []:
+            self.options = options | {"max_len": length}
+            short, n_short = self._lowest(floor)
+            if n_short and (not n_eligible or (length == 3 and count > 2 * short)):
+                count, n_eligible, chosen = short, n_short, self.options
+        self.options = chosen
+        return count
+
+    def _lowest(self, floor):
+        """The lowest support with few enough itemsets that can be split, and their number."""
+        counts = [count for s, count in self.count.items() if any(self._splits(s))]
+        sizes = ((c, sum(k >= c for k in counts)) for c in range(floor, self.n + 3))
+        return next(size for size in sizes if size[1] <= self.options.get("auto_itemsets", 1000))
+
+    def _ceiling(self):
+        """The count of the second commonest item, or of either side's commonest if lower."""
+        counts = {item: self.count[frozenset([item])] for item in self.items}
+        lhs, only, rhs = (
+            self.items & set(self.options.get(name, counts)) for name in ("lhs", "lhs_only", "rhs")
+        )
+        sides = [max(map(counts.get, side), default=0) for side in (lhs & only, rhs)]
+        return min(*sides, sorted([0, 0, *counts.values()])[-2])
 
     def _length_fits(self, itemset):
         return self.options.get("min_len", 1) <= len(itemset) <= self.options.get("max_len", 99)
@@ -115,7 +139,9 @@ def mining_options(draw, rows, at_most=None):
         "min_len": st.integers(1, 3),
         "max_len": st.integers(3, 4) | st.just(2),
         "max_rhs": st.integers(1, 2),
+        "max_lhs": st.integers(1, 2),
         "lhs": some_items,
+        "lhs_only": some_items,
         "rhs": some_items,
         "exclude": some_items,
         "target": st.sampled_from(["closed", "maximal", "generators"]),

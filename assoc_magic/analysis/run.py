@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..data.baskets import Baskets
-from ..data.itemsets import MAX_ITEMSETS, Itemsets, TooMany
+from ..data.itemsets import MAX_ITEMSETS, Itemsets
 from ..errors import LimitError, counted
 from ..mining.search import Search
 from ..options import Affects, MiningOptions
@@ -14,14 +14,13 @@ from ..options.calls import mining_options
 from ..options.exact import percent
 from ..rules.constraints import Constraints
 from ..rules.context import Context, known_totals
-from ..rules.generation import generate
 from ..rules.measures import columns, context_measures, measure_name
 from ..rules.ruleset import Rules
 from ..runtime.jobs import job, thread_count
-from .hints import share_hint
 from .levels import at_level, finer_level, under
+from .limits import find_itemsets, make_rules
 from .miner import Miner
-from .support import choose_support, refusal
+from .support import chosen_search
 
 # While these stay the same, a change in the others only filters the rules, or leaves them alone.
 _MAKING_RULES = Affects.ITEMS | Affects.SEARCH | Affects.RULES | Affects.LIMITS
@@ -38,6 +37,7 @@ class _KnownRules:
         return (
             self.search.algorithm == search.algorithm
             and self.search.min_count <= search.min_count
+            and self.search.max_len == search.max_len
             and self.options.confidence <= options.confidence
             and self.options.changed(_MAKING_RULES) == options.changed(_MAKING_RULES)
         )
@@ -70,7 +70,7 @@ class Analysis:
         self._miner: Miner = Miner(baskets, earlier._miner.known if earlier else None)
         self._known_rules: _KnownRules | None = earlier._known_rules if earlier else None
         self._rules: Rules | str | None = None  # or why there are none
-        self.search = self._with_support(
+        search = self._with_support(
             Search(
                 algorithm,
                 min_count=1,
@@ -82,11 +82,9 @@ class Analysis:
                 threads=thread_count(options.threads),
             )
         )
-        self.min_count = self.search.min_count
-        found = self._find(self.search)
-        self._frequent = found if options.target == "frequent" else None
-        self.itemsets = (
-            found.where(found.lengths >= options.min_len) if options.min_len > 1 else found
+        self.min_count = search.min_count
+        self.search, self.itemsets, self._frequent = find_itemsets(
+            self._miner, search, self.constraints
         )
 
     def refined(self, /, **changes: Any) -> "Analysis":
@@ -122,10 +120,24 @@ class Analysis:
 
     @property
     def frequent(self) -> Itemsets:
-        """Every frequent itemset up to ``max_len``, whatever the target and ``min_len``."""
+        """The frequent itemsets that the rules need, whatever the target and ``min_len``.
+
+        They are all of them up to ``max_len``, unless the options name items and all were too many.
+        """
         if self._frequent is None:
-            self._frequent = self._find(replace(self.search, target="frequent"))
+            search = replace(self.search, target="frequent")
+            self._frequent = find_itemsets(self._miner, search, self.constraints).frequent
+        assert self._frequent is not None
         return self._frequent
+
+    @property
+    def notes(self) -> list[str]:
+        """What the reader of a result should know of how the options were applied."""
+        partial = (
+            "Only the itemsets that could make a rule under these options are listed, because the "
+            "others are too many at this support."
+        )
+        return [*self.constraints.notes, *[partial] * bool(self.search.focus)]
 
     @property
     def rules(self) -> Rules:
@@ -134,7 +146,7 @@ class Analysis:
             try:
                 self._rules = self._make_rules()
             except LimitError as error:
-                self._rules = f"{error}{share_hint(self.options, self.n_baskets)}"
+                self._rules = str(error)
         if isinstance(self._rules, str):
             raise LimitError(self._rules)
         return self._rules
@@ -145,31 +157,23 @@ class Analysis:
         if self.min_count <= self.n_baskets:
             share = percent(self.min_count / self.n_baskets)
         chosen = ", chosen for you" if self.options.min_support is None else ""
+        short = ""
+        if self.search.max_len != self.options.max_len:
+            short = f"; at most {self.search.max_len} items in a rule (--max-len{chosen})"
         return (
             f"{self.baskets.describe()}; support at least {counted(self.min_count, 'basket')} "
-            f"({share}{chosen}); confidence at least {percent(self.options.confidence)}"
+            f"({share}{chosen}); confidence at least {percent(self.options.confidence)}{short}"
         )
 
     def _with_support(self, search: Search) -> Search:
         if support := self.options.min_support:
             return replace(search, min_count=support.count(self.n_baskets))
         choice = self.options.updated({"min_confidence": None}).without(Affects.DISPLAY)
-        if (known := self.memo.get(choose_support)) and known[0] == choice:
-            return replace(search, min_count=known[1])
-        narrowing = self.constraints if self.constraints.narrows_itemsets else None
-        count = choose_support(self._miner, search, self.options.auto_itemsets, narrowing)
-        self.memo[choose_support] = choice, count
-        return replace(search, min_count=count)
-
-    def _find(self, search: Search) -> Itemsets:
-        try:
-            return self._miner.find(
-                replace(search, min_count=min(search.min_count, self.n_baskets + 1))
-            )
-        except TooMany as error:
-            cause = error.with_traceback(None)  # frees the failed search's buffers
-        refused = refusal(self._miner, search, cause)
-        raise LimitError(f"{refused}{share_hint(self.options, self.n_baskets)}")
+        known: tuple[MiningOptions, Search] | None = self.memo.get(chosen_search)
+        if not known or known[0] != choice:
+            known = choice, chosen_search(self._miner, search, self.constraints)
+            self.memo[chosen_search] = known
+        return replace(search, min_count=known[1].min_count, max_len=known[1].max_len)
 
     @job()
     def _make_rules(self) -> Rules:
@@ -177,6 +181,6 @@ class Analysis:
         if known is not None and known.cover(self.search, self.options):
             frequent = known.rules.counts.ab >= self.min_count
             return known.rules.take(frequent & known.rules.confident(self.options.confidence))
-        rules = generate(self.frequent, self.n_baskets, self.constraints)
+        rules = make_rules(self.frequent, self.n_baskets, self.search, self.constraints)
         self._known_rules = _KnownRules(rules, self.search, self.options)
         return rules
