@@ -31,8 +31,9 @@ STYLE = """
 .am.am th{font-weight:600;white-space:nowrap}
 .am.am .am-number{text-align:right;white-space:nowrap}
 .am .am-scroll{overflow-x:auto}
-.am.am .am-scroll td{overflow-wrap:break-word;max-width:30em}
+.am.am .am-scroll td{overflow-wrap:break-word}
 .am.am .am-wide table{width:max-content}
+.am.am .am-wide td{max-width:26em}
 .am.am ol{margin:.2em 0;padding-left:2em;list-style:decimal}
 .am.am li{margin:.15em 0;white-space:pre-wrap;overflow-wrap:anywhere}
 .am.am summary{cursor:pointer}

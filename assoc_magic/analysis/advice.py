@@ -90,6 +90,7 @@ def _first_fruitful(analysis: Analysis, ladder: Iterable[dict[str, Any]]) -> str
     room = _TRIAL_LIMIT // (1 if analysis.baskets.item_counts.sum() > _SMALL_DATA else 20)
     trial: dict[str, Any] = {
         "min_support": analysis.min_count,
+        "max_len": analysis.search.max_len,
         "target": "frequent",
         "max_itemsets": min(options.max_itemsets, len(analysis.frequent) + room),
         "max_rules": min(options.max_rules, 10 * room),

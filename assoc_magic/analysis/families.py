@@ -1,6 +1,5 @@
 """Families: variants of one product that are bought as a set."""
 
-from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -30,14 +29,13 @@ class Families:
 
     @cached_property
     def names(self) -> list[str]:
-        """Where two would have one name, each has its commonest item in brackets."""
+        """Where a name is taken already, the commonest item follows it in brackets."""
         groups, items = self.members.to_lists(), self.kinship.baskets.labels.items
-        names = [_name(self.kinship, group) for group in groups]
-        uses = Counter(names)
-        return [
-            name if uses[name] == 1 else f"{name} ({items[group[0]]})"
-            for name, group in zip(names, groups, strict=True)
-        ]
+        names: dict[str, None] = {}
+        for group in groups:
+            name = _name(self.kinship, group)
+            names[f"{name} ({items[group[0]]})" if name in names else name] = None
+        return list(names)
 
 
 @job()

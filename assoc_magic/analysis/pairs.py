@@ -13,7 +13,6 @@ import numpy as np
 from ..data.baskets import LocalBaskets
 from ..errors import AssocError
 from ..mining.ordering import first_rows
-from ..runtime.jobs import job
 from ..runtime.kernels import Array
 from .census import MOST_ITEMS, Bitsets, Census
 from .chance import log_p_above, surprise
@@ -120,13 +119,6 @@ def remembered(analysis: Analysis, name: str, key: object, make: Callable[[], T]
     if known is None or known[0] != key:
         known = analysis.memo[name] = key, make()
     return known[1]
-
-
-@job()
-def significant_pairs(analysis: Analysis) -> Pairs:
-    """Strongest first, variants included. A support that the user gave is obeyed."""
-    pairs = evidence(analysis).tested().pairs
-    return pairs.take(pairs.count >= (analysis.min_count if analysis.options.min_support else 0))
 
 
 def _discoveries(log_p: Array, n_tests: int) -> Array:

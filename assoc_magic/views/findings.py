@@ -120,6 +120,6 @@ def _families(analysis: Analysis) -> str:
     found = families(analysis)
     if not len(found):
         return ""
-    several = f"{len(found):,} {'family' if len(found) == 1 else 'families'}"
-    examples = "; ".join(found.names[:_FAMILIES_NAMED]) + "; …" * (len(found) > _FAMILIES_NAMED)
-    return f"Variants that are bought as a set are left out. .families has {several}: {examples}"
+    named, others = "; ".join(found.names[:_FAMILIES_NAMED]), len(found) - _FAMILIES_NAMED
+    more = f"; and {others:,} more" if others > 0 else ""
+    return f"Left out as variants that sell as a set (see .families): {named}{more}."

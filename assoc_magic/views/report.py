@@ -14,6 +14,7 @@ from ..options import ALGORITHMS, Affects
 from ..options.line import flags
 from ..rules.selection import varied
 from ..runtime.jobs import job
+from .comparison import comparison_sections
 from .findings import findings_section
 from .sections import Section
 from .tables import WEAK_LEGEND, itemset_rows, rule_rows, shown_measures
@@ -72,7 +73,7 @@ class Report:
     title: str
     summary: str
     preface: Preface
-    leading: list[Section]  # the findings and the comparisons
+    leading: list[Section]  # the comparisons and the findings
     tables: list[Section]
 
     def html(self, *pictures: Html) -> Html:
@@ -101,6 +102,7 @@ def build_report(analysis: Analysis, show: int | None = None) -> Report:
     comparisons: list[Section] = []
     with suppress(LimitError):
         tables.append(_rules_section(analysis, show, is_led))
+        comparisons = comparison_sections(analysis, show)
     tables.append(_itemsets_section(analysis, show, is_led))
     preface = _preface(analysis)
     preface.notes += advice(analysis)
@@ -110,7 +112,7 @@ def build_report(analysis: Analysis, show: int | None = None) -> Report:
         title=_title(analysis),
         summary=_summary(analysis),
         preface=preface,
-        leading=[*filter(None, [findings]), *comparisons],
+        leading=[*comparisons, *filter(None, [findings])],
         tables=[section for section in tables if section.table and section.table[1]],
     )
 
@@ -171,6 +173,7 @@ def _preface(analysis: Analysis) -> Preface:
     items = analysis.labels.items
     taken = tuple(flags({"exclude": [items[code]]}) for code in analysis.constraints.excluded)
     notes = [note for note in analysis.baskets.notes if not note.endswith(taken)]
+    notes += analysis.notes
     return Preface([], notes)
 
 

@@ -44,6 +44,3 @@ class Section:
 
 def with_names_bold(line: Sentence) -> list[str]:
     return [tag("b", piece) if k % 2 else piece for k, piece in enumerate(line)]
-
-
-_with_names_bold = with_names_bold

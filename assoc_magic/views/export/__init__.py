@@ -19,7 +19,7 @@ _FORMATS: dict[str, tuple[Callable[[Path, list[Sheet]], None], tuple[str, ...]]]
     ".parquet": (spreadsheets.write_parquet, ("rules",)),
     ".json": (documents.write_json, _BOTH),
     ".graphml": (documents.write_graphml, ("rules",)),
-    ".html": (web_page.write_html, ("families", *_BOTH)),
+    ".html": (web_page.write_html, (*_BOTH, "families")),
 }
 SUFFIXES = tuple(_FORMATS)
 

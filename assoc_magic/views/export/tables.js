@@ -15,7 +15,7 @@ function compare(a, b, direction) {
 }
 
 function enliven(sheet) {
-  const pageSize = sheet.dataset.rows === "families" ? 10 : 50;
+  const pageSize = 25;
   const table = sheet.querySelector("table");
   const body = table.tBodies[0];
   const nText = table.classList.contains("am-two") ? 2 : 1;
