@@ -155,6 +155,7 @@ def _pinned(search: Search, constraints: Constraints) -> str:
 
 
 def _sizes(miner: Miner, search: Search, constraints: Constraints, n_rules: int) -> str:
-    lengths = miner.find(search).lengths
-    itemsets = counted(int((lengths >= constraints.options.min_len).sum()), "itemset")
-    return f"{'' if search.focus else itemsets + ', '}{counted(n_rules, 'rule')}"
+    options, rules = constraints.options, counted(n_rules, "rule")
+    n_itemsets = int((miner.find(search).lengths >= options.min_len).sum())
+    is_the_listing = search.target == options.target and not search.focus
+    return f"{counted(n_itemsets, 'itemset')}, {rules}" if is_the_listing else rules

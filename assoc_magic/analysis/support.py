@@ -97,19 +97,3 @@ def _ceiling(miner: Miner, search: Search, constraints: Constraints) -> int:
     counts = miner.baskets.item_counts[order]
     sides = counts[constraints.in_lhs[order]], counts[constraints.in_rhs[order]]
     return int(min(some.max(initial=0) for some in [counts[1:], *sides]))
-
-
-# Until run.py has moved to chosen_search and limits.py.
-def choose_support(miner: Miner, search: Search, most: int, narrowing: Constraints | None) -> int:
-    from ..options import MiningOptions
-
-    plain = Constraints.resolve(MiningOptions(auto_itemsets=most), miner.baskets.labels)
-    return chosen_search(miner, search, narrowing or plain).min_count
-
-
-def refusal(miner: Miner, search: Search, cause: TooMany) -> Exception:
-    from ..options import MiningOptions
-    from .limits import _refusal
-
-    plain = Constraints.resolve(MiningOptions(), miner.baskets.labels)
-    return _refusal(miner.baskets, search, plain, str(cause))

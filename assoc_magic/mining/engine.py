@@ -72,15 +72,12 @@ def _run_search(baskets: LocalBaskets, search: Search) -> Itemsets:
 def _around_anchors(
     baskets: LocalBaskets, search: Search, focus: Focus
 ) -> tuple[Database, Array, Array]:
-    """Only the anchored baskets, with the rarest set of anchors ranked last, as the roots."""
+    """A database of the anchored baskets alone, with its order and its roots."""
     n_items = len(baskets.labels)
     numbers = np.flatnonzero(focus.anchored(baskets.rows, n_items))
     rows, weights = baskets.rows.take(numbers), baskets.weights[numbers]
-    order = search.frequent_among(np.bincount(rows.codes, weights.repeat(rows.lengths), n_items))
-    rarest = min(map(list, focus.anchors), key=lambda codes: baskets.item_counts[codes].sum())
-    is_root = np.isin(order, rarest)
-    order = np.concatenate([order[~is_root], order[is_root]])
-    roots = np.arange(len(order) - is_root.sum(), len(order), dtype=np.uint32)
+    counts = np.bincount(rows.codes, weights.repeat(rows.lengths), n_items)
+    order, roots = search.around_anchors(baskets.item_counts, counts)
     return new_database(rows, weights, order, n_items), order, roots
 
 

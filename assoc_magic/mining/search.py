@@ -44,9 +44,18 @@ class Search:
 
     def item_order(self, baskets: Baskets) -> Array:
         """The codes of the items that take part, most frequent first."""
-        return self.frequent_among(baskets.item_counts)
+        return self._frequent_among(baskets.item_counts)
 
-    def frequent_among(self, item_counts: Array) -> Array:
+    def around_anchors(self, item_counts: Array, anchored_counts: Array) -> tuple[Array, Array]:
+        """The order and the roots of a focused search: the rarest set of anchors is ranked last."""
+        assert self.focus
+        order = self._frequent_among(anchored_counts)
+        rarest = min(map(list, self.focus.anchors), key=lambda codes: item_counts[codes].sum())
+        is_root = np.isin(order, rarest)
+        roots = np.arange(len(order) - is_root.sum(), len(order), dtype=np.uint32)
+        return np.concatenate([order[~is_root], order[is_root]]), roots
+
+    def _frequent_among(self, item_counts: Array) -> Array:
         counts = item_counts.copy()
         counts[list(self.excluded)] = 0
         return frequent_order(counts, self.min_count)

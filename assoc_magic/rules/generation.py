@@ -19,6 +19,7 @@ from .subrules import non_redundant
 
 _ITEMSETS_PER_TASK = 4_000
 _BATCH_RULES = 1 << 19
+_ADVISED = 1_000_000  # the most rules that advice leads to, so that finding it is quick
 # So many confident rules may be put to the further tests, or more in step with a raised limit.
 MAX_TESTED = 50_000_000
 
@@ -58,7 +59,7 @@ class RuleMaker:
         )
         self.max_tested = max(MAX_TESTED, 10 * options.max_rules)
         if not options.significant and not options.non_redundant:  # lift is far quicker to test
-            self.max_tested *= 20
+            self.max_tested *= 4
         self.index = frequent.index
         self.steps = 10 * len(frequent.codes)
 
@@ -144,7 +145,7 @@ class RuleMaker:
 
         ``passing`` is above all keys, and stands where none does.
         """
-        keys, room, tests_left = [], self.options.max_rules, self.max_tested // 10
+        keys, room, tests_left = [], min(self.options.max_rules, _ADVISED), self.max_tested // 10
         for batch in self._batches(self.wholes[np.argsort(key[self.wholes])]):
             keys.append(key[self._passing(batch).whole])
             if len(keys[-1]) > room:

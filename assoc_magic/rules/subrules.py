@@ -27,12 +27,13 @@ class _Stack(NamedTuple):
 
 def non_redundant(itemsets: Itemsets, left: Array, right: Array, whole: Array) -> Array:
     """The numbers of the rules that are more confident than all their subrules."""
-    arrays = itemsets.offsets, itemsets.codes, itemsets.counts, itemsets.index
     beats_nearest = np.empty(len(left), bool)
-    _beats_nearest.sized(30 * len(left))(*arrays, left, whole, beats_nearest)
-    rows = np.flatnonzero(beats_nearest)  # usually few, so the full comparison is quick
-    kept: Array = rows[~best_subrules(itemsets, left[rows], right[rows])[1]]
-    return kept
+    _beats_nearest.sized(30 * len(left))(itemsets, itemsets.index, left, whole, beats_nearest)
+    # A left side of up to two items has no other subrules. Longer ones that pass are usually few.
+    rows = np.flatnonzero(beats_nearest & (itemsets.lengths[left] > 2))
+    if len(rows):
+        beats_nearest[rows] = ~best_subrules(itemsets, left[rows], right[rows])[1]
+    return np.flatnonzero(beats_nearest)
 
 
 def best_subrules(itemsets: Itemsets, left: Array, right: Array) -> tuple[Array, Array]:
@@ -43,9 +44,7 @@ def best_subrules(itemsets: Itemsets, left: Array, right: Array) -> tuple[Array,
     pending = np.argsort(right, kind="stable")
     while len(pending):
         done = _compare.sized(50 * len(left), pauses=True)(
-            itemsets.offsets,
-            itemsets.codes,
-            itemsets.counts,
+            itemsets,
             itemsets.index,
             left,
             right,
@@ -54,7 +53,7 @@ def best_subrules(itemsets: Itemsets, left: Array, right: Array) -> tuple[Array,
             stack,
             best,
             redundant,
-            5_000_000 if _compare.loaded else 50_000,
+            _compare.budget,
         )
         pending = pending[done:]
         checkpoint()
@@ -76,15 +75,14 @@ def _exceeds(hits: int, tries: int, other_hits: int, other_tries: int) -> bool:
 
 @Kernel
 def _beats_nearest(
-    offsets: Array,
-    codes: Array,
-    counts: Array,
+    itemsets: Itemsets,
     index: Index,
     lefts: Array,
     wholes: Array,
     out: Array,
 ) -> None:
     """Compare each rule with those that lack just one item of its left side."""
+    offsets, codes, counts = itemsets.offsets, itemsets.codes, itemsets.counts
     for rule in range(len(out)):
         left, whole = lefts[rule], wholes[rule]
         out[rule] = True
@@ -98,9 +96,7 @@ def _beats_nearest(
 
 @Kernel
 def _compare(
-    offsets: Array,
-    codes: Array,
-    counts: Array,
+    itemsets: Itemsets,
     index: Index,
     lefts: Array,
     rights: Array,
@@ -112,6 +108,7 @@ def _compare(
     budget: int,
 ) -> int:
     """Walk down from each rule, one item at a time, as far as the memo does not know."""
+    offsets, codes, counts = itemsets.offsets, itemsets.codes, itemsets.counts
     done = steps = 0
     while done < len(pending) and steps < budget:
         rule = pending[done]

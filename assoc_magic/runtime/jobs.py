@@ -130,7 +130,8 @@ def run_tasks(label: str, tasks: Sequence[T], work: Callable[[T], R], threads: i
                 checkpoint(label, index / len(tasks))
                 results[index] = work(task)
         except BaseException as error:
-            errors.insert(0 if isinstance(error, KeyboardInterrupt) else len(errors), error)
+            if isinstance(error, KeyboardInterrupt) or not failed.is_set():
+                errors[:] = [error]
             failed.set()
 
     others = [
@@ -145,7 +146,7 @@ def run_tasks(label: str, tasks: Sequence[T], work: Callable[[T], R], threads: i
     finally:
         failed.set()
     if errors:
-        raise errors[0]
+        raise errors.pop()  # a list that kept it would keep the tasks' buffers, in a cycle
     return results
 
 

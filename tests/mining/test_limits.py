@@ -58,7 +58,7 @@ def test_the_advised_setting_fits_the_rule_limit(rows):
 def test_billions_of_rules_are_refused_but_a_fixed_right_side_runs():
     result = am.fpgrowth([list(range(20))] * 2, 2)
     assert result.n_itemsets == 2**20 - 1
-    with pytest.raises(am.LimitError, match="--max-len 6 fits"):
+    with pytest.raises(am.LimitError, match="--max-len 5 fits"):
         _ = result.n_rules
     assert result.refine(rhs=0).n_rules == 2**19 - 1
 

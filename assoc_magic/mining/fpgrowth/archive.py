@@ -64,8 +64,8 @@ def with_room(archive: Archive, target: int, more_families: int, more_entries: i
         return archive
     n_families, n_entries = 2 * size + more_families + 1, 2 * used + more_entries + 1
     larger = archive._replace(families=old.copied(n_families, n_entries))
-    if target == CLOSED and len(archive.slots) < 2 * n_families:
-        larger = larger._replace(slots=np.zeros(4 << n_families.bit_length(), np.uint32))
+    if target == CLOSED:
+        larger = larger._replace(slots=np.zeros(2 << n_families.bit_length(), np.uint32))
         _give_slots.sized(8 * size)(larger.slots, larger.families.counts[:size])
     elif target == MAXIMAL:
         larger = larger._replace(

@@ -50,9 +50,10 @@ class Ledger:
 
     def hand_in(self, task: int, found: Families, snapshot: Archive) -> None:
         seen = snapshot.families
-        copy = found.copied(int(found.size[0]), found.n_entries)
+        if task != self._n_entered:  # it may have to wait, and its thread will reuse the buffers
+            found = found.copied(int(found.size[0]), found.n_entries)
         with self._lock:
-            self._waiting[task] = copy, int(seen.size[0]), seen.n_entries
+            self._waiting[task] = found, int(seen.size[0]), seen.n_entries
             while self._n_entered in self._waiting:
                 self._enter(*self._waiting.pop(self._n_entered))
                 self._n_entered += 1
