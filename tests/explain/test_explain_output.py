@@ -124,6 +124,15 @@ def test_large_data_gets_a_sample_and_the_totals(mine, many):
     assert len(steps(result.analysis)) < 25
 
 
+def test_a_narrow_question_is_explained_on_all_the_itemsets():
+    rows = [["a", "b", *range(15)]] * 2 + [["a", "x"]] * 2
+    result = am.apriori(rows, rhs="x")
+    text = flat(result.explain())
+    assert result.n_itemsets < 10
+    assert f"In all: {2**17 + 1:,} frequent itemsets" in text
+    assert "confidence({x} → {a}) = 2/2 = 1 (2/2) / (4/4) = 1 ✗ rejected: another item" in text
+
+
 def test_the_steps_say_when_they_skip_baskets(many):
     found = steps(am.fpgrowth(many, 3).analysis)
     *earlier, last = (flat(step) for step in found if step.title.startswith("Insert"))

@@ -26,7 +26,7 @@ def apriori_steps(lesson: Lesson) -> Iterator[Step]:
         return
     levels = trace_levels(
         lesson.baskets,
-        lesson.analysis.frequent,
+        lesson.every_frequent() if lesson.frequent is None else lesson.frequent,  # or refuses
         lesson.order,
         lesson.options.max_len,
         lesson.set_room.most,

@@ -133,15 +133,10 @@ def left_out(words: str) -> Text:
 
 
 class Step:
-    """One stage of an algorithm. Its content is worked out on first use."""
+    """One stage of an algorithm. Its title suits any thresholds. It is written on first use."""
 
     def __init__(self, title: str, write: Callable[[], Iterable[Block]]) -> None:
         self.title, self._write = title, write
-
-    @property
-    def key(self) -> str:
-        """What stays the same about a step when the thresholds change."""
-        return self.title
 
     @cached_property
     @job()

@@ -1,7 +1,7 @@
 """What the steps of one explanation share: the item order, how much to show, and the first scan."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,7 +12,7 @@ from ...data.baskets import LocalBaskets
 from ...data.itemsets import Itemsets
 from ...errors import AssocError, LimitError, counted
 from ...mining.tree_trace import FpTree
-from ...options import ALGORITHMS
+from ...options import ALGORITHMS, Affects
 from ...options.exact import percent
 from ...runtime.kernels import Array
 from .document import PAGE_WIDTH, Block, Heading, Kept, Out, Table, Text, left_out
@@ -44,7 +44,8 @@ class Lesson:
     ) -> None:
         self.analysis, self.algorithm, self.width = analysis, algorithm, width
         self.baskets, self.labels = analysis.baskets, analysis.labels
-        self.options, self.min_count = analysis.options, analysis.min_count
+        self.options = replace(analysis.options, max_len=analysis.search.max_len)
+        self.min_count = analysis.min_count
         if algorithm == "fpgrowth" and not isinstance(self.baskets, LocalBaskets):
             raise AssocError(
                 "An FP-tree can only be shown for baskets in memory, and these are in Spark. "
@@ -67,11 +68,19 @@ class Lesson:
     def tree(self) -> FpTree:
         return FpTree.of_baskets(self.local, self.order, self.min_count)
 
+    def every_frequent(self) -> Itemsets:
+        """A question about some items may have mined only those, and the textbooks mine all."""
+        if not self.analysis.constraints.focus:
+            return self.analysis.frequent
+        plain = dict.fromkeys(self.options.names(Affects.RULES | Affects.LISTING))
+        thresholds = {"min_support": self.min_count, "max_len": self.options.max_len}
+        return self.analysis.refined(**plain, **thresholds).frequent
+
     @cached_property
     def frequent(self) -> Itemsets | None:
-        """None if only the closed or maximal itemsets fit the limit."""
+        """None if only the itemsets that the result lists fit the limit."""
         try:
-            return self.analysis.frequent
+            return self.every_frequent()
         except LimitError:
             return None
 

@@ -55,6 +55,8 @@ def _itemsets(lesson: Lesson) -> Iterator[Block]:
     if frequent is not None and len(listing) == len(frequent):
         return
     causes = [f"--target {_TARGETS[options.target]}."] if options.target in _TARGETS else []
+    if lesson.analysis.search.focus:
+        causes.append("Only those that can make a wanted rule are listed.")
     if options.min_len > 1:
         causes.append(f"--min-len {options.min_len} hides the shorter ones.")
     which = f": {listed(_spelt(lesson, listing))}" if lesson.complete and len(listing) else ""
