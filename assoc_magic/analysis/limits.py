@@ -70,8 +70,8 @@ def make_rules(
     if not n_rules and (shorter := maker.fitting_length())[0] >= options.min_len:
         fix, n_rules = f"{_pinned(search, constraints)}--max-len {shorter[0]}", shorter[1]
     raise LimitError(
-        f"{problem}. {fix} fits ({counted(n_rules, 'rule')}); or raise --min-confidence, fix a side "
-        f"with --rhs, or raise --max-rules.{share_hint(options, n_baskets)}"
+        f"{problem}. {fix} fits ({counted(n_rules, 'rule')}); or raise --min-confidence, "
+        f"fix a side with --rhs, or raise --max-rules.{share_hint(options, n_baskets)}"
     )
 
 

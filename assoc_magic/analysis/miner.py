@@ -62,9 +62,8 @@ class Miner:
                 return found.where(wanted)
             if not search.focus:
                 raise TooMany
-        if refused and not search.focus and search.includes(refused):
-            if search.limit <= refused.limit:
-                raise TooMany
+        if refused and search.includes(refused) and search.limit <= refused.limit:
+            raise TooMany
         return self._mined(search)
 
     def _mined(self, search: Search) -> Itemsets:

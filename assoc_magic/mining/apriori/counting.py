@@ -139,7 +139,7 @@ def _next_block(
 ) -> tuple[int, int, int]:
     """Deal rows into words, for one bit of the weights after another, from where it left off."""
     n_words = size = 0
-    while n_words < _BLOCK_WORDS and shifts >> shift:
+    while n_words < len(bitsets.word_end) and shifts >> shift:
         start = size
         while at < n_rows and size - start < WORD_BITS:
             bitsets.block_rows[size] = bitsets.long_rows[at]

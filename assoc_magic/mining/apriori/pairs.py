@@ -9,6 +9,8 @@ from ...runtime.jobs import checkpoint
 from ...runtime.kernels import Array, Kernel
 from ..database import Database, next_row
 
+_PAIRS_PER_CALL = 1 << 15
+
 
 class _Pairs(NamedTuple):
     rows: Array
@@ -23,7 +25,7 @@ def count_pairs(
     tally, seen = np.zeros(n_items, np.int64), np.empty(n_items + 1, np.uint32)
     rows, counts = [np.empty((0, 2), np.uint32)], [np.empty(0, np.int64)]
     while len(roots):
-        room = n_items + (1 << 15)
+        room = n_items + _PAIRS_PER_CALL
         out = _Pairs(np.empty((room, 2), np.uint32), np.empty(room, np.int64))
         kernel, budget = _count_pairs.sized(3 * steps, pauses=True), _count_pairs.budget
         done, size = kernel(database, roots, min_count, tally, seen, out, budget)

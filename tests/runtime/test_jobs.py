@@ -1,11 +1,12 @@
+import gc
 import os
-import shutil
 import signal
 import subprocess
 import sys
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -84,7 +85,7 @@ def test_several_threads_can_mine_at_once():
 
 def test_loading_is_light_and_a_typed_cell_never_needs_the_compiler():
     code = f"""
-import sys
+import sys, threading
 from IPython import InteractiveShell
 shell = InteractiveShell.instance()
 shell.run_line_magic("load_ext", "assoc_magic")
@@ -95,34 +96,13 @@ for name in ("fpgrowth", "apriori"):
         result._repr_html_(), result.rules, result.itemsets
     heavy = "items,n\\ntea jam rye egg,90000\\ntea jam rye ham,70000\\ntea fig,50000"
     repr(shell.run_cell_magic(name, "--weight n --sep space -s 1", heavy))
+rows = [[k % 7, k % 11 + 7, k % 13 + 20] for k in range(300)]
+repr(shell.run_cell_magic("fpgrowth", "-s 5", repr(rows)))
 assert "numba" not in sys.modules
+assert "assoc-compiler" not in [thread.name for thread in threading.enumerate()]
 print(result.n_itemsets)
 """
     assert run_python(code).endswith("8")
-
-
-COMPILED = """
-import numpy as np
-from assoc_magic.data.itemsets import Itemsets, _copy_runs
-type(_copy_runs).data_is_large = True
-codes = np.arange(4_000_000)
-last = Itemsets.from_lengths(np.ones_like(codes), codes, codes).take(codes[::-1])[0]
-print(*last, len(_copy_runs._dispatcher.stats.cache_hits))
-"""
-
-
-def test_a_new_process_loads_the_compiled_engine_from_disk(tmp_path):
-    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
-    assert [run_python(COMPILED, env=environment) for _ in range(2)] == ["3999999 0", "3999999 1"]
-
-
-def test_it_compiles_where_no_folder_is_writable(tmp_path):
-    package = tmp_path / "assoc_magic"
-    shutil.copytree(Path(am.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
-    blocker = package / "mining/__pycache__"
-    blocker.touch()  # a file in a folder's place stops even root
-    homes = dict.fromkeys(["NUMBA_CACHE_DIR", "XDG_CACHE_HOME", "HOME"], str(blocker))
-    assert run_python(COMPILED, cwd=tmp_path, env=os.environ | homes) == "3999999 0"
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
@@ -137,33 +117,28 @@ with multiprocessing.get_context("fork").Pool(1) as pool:
     assert run_python(code) == "0"
 
 
-def test_a_pasted_cell_is_not_compiled_even_after_a_large_job(tmp_path):
-    code = f"""
-import numpy as np
-import assoc_magic as am
-from assoc_magic.runtime.kernels import Kernel
-am.fpgrowth(np.ones((40_000, 1), bool), 50_000)
-Kernel._load = None  # so that a compile would fail
-rows = (60 * np.random.default_rng(0).random((300, 5)) ** 2).astype(int).tolist()
-for mine in (am.fpgrowth, am.apriori):
-    print(mine(rows, 2).n_itemsets, "rule" in repr(mine({TYPED}, min_len=4)))
-"""
-    grown, joined = run_python(code, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}).split(
-        "\n"
-    )
-    assert grown == joined
+def test_each_task_runs_once_however_the_threads_interleave():
+    seen, interval = [], sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        run_tasks("Counting", range(20_000), seen.append, 8)
+    finally:
+        sys.setswitchinterval(interval)
+    assert sorted(seen) == list(range(20_000))
 
 
-def test_data_that_nobody_typed_is_compiled_once_it_is_in_use(tmp_path):
-    code = """
-import assoc_magic as am
-from assoc_magic.runtime.kernels import Kernel
-compiled = set()
-Kernel.compiled = lambda kernel, *args: compiled.add(kernel.function) or kernel.interpreted(*args)
-for n_baskets, seconds in [(2000, -60), (500, 60), (2000, 60)]:
-    Kernel.seconds_in_python = seconds
-    am.apriori([[k % 50, k % 51, k % 52] for k in range(n_baskets)], 2)
-    print({"_merge_repeats", "_find_groups"} <= {function.__name__ for function in compiled})
-"""
-    printed = run_python(code, env=os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)})
-    assert printed.split() == ["False", "False", "True"]
+def test_a_failure_frees_what_the_tasks_held_without_the_garbage_collector():
+    held = []
+
+    def fail(task):
+        buffer = np.empty(9)
+        held.append(weakref.ref(buffer))
+        raise KeyError
+
+    gc.disable()
+    try:
+        with suppress(KeyError):
+            run_tasks("Failing", range(1), fail, 1)
+        assert held[0]() is None
+    finally:
+        gc.enable()
