@@ -1,6 +1,6 @@
 """Time the panel from key press to changed page, in a real JupyterLab.
 
-    python benchmarks/panel.py DATA_FOLDER [groceries] [interact] [million]
+    python benchmarks/panel.py DATA_FOLDER [groceries] [findings] [interact] [million]
 
 The folder holds files/groceries.csv and fimi/chess.dat. It needs the bench extra and chromium.
 """
@@ -59,7 +59,8 @@ WATCH = """(cell, selector) => {
         return performance.now() - pressed
     }
     window.timing = (async () => [
-        await until(() => counts() && counts() !== oldCounts && cell.querySelector('table')),
+        await until(() => counts() && counts() !== oldCounts && cell.querySelector('table')
+            && !cell.querySelector('.am-stale-tables')),
         await until(() => !cell.querySelector('.am-busy') && picture()?.complete
             && picture().src !== oldPicture),
     ])()
@@ -92,11 +93,20 @@ def both_ways(open_cell, counts_selector, rounds):
     return {direction: medians(each) for direction, each in times.items()}
 
 
-def groceries(notebook, rounds):
-    def open_cell():
-        return LivePanel(notebook.run("%fpgrowth $path -s $start --panel", index=2)).cell
+def open_panel(notebook, line, tab):
+    panel = LivePanel(notebook.run(f"%fpgrowth {line} --panel", index=2))
+    panel.open(tab)
+    return panel
 
-    return both_ways(open_cell, ".am-counts", rounds)
+
+def groceries(notebook, rounds, tab="Rules"):
+    return both_ways(
+        lambda: open_panel(notebook, "$path -s $start", tab).cell, ".am-counts", rounds
+    )
+
+
+def findings(notebook, rounds):
+    return groceries(notebook, rounds, "Findings")
 
 
 def interact(notebook, rounds):
@@ -111,13 +121,13 @@ def interact(notebook, rounds):
 def million(notebook, rounds):
     times = []
     for _ in range(rounds):
-        panel = LivePanel(notebook.run("%fpgrowth $chess -s 2400 --panel", index=2))
+        panel = open_panel(notebook, "$chess -s 2400", "Rules")
         cached = panel.part(".am-n-rules").inner_text()
         times += presses(panel.cell, ".am-counts", "ArrowRight")
     return {f"tightening {cached} to {panel.part('.am-n-rules').inner_text()}": medians(times)}
 
 
-CASES = {case.__name__: case for case in (groceries, interact, million)}
+CASES = {case.__name__: case for case in (groceries, findings, interact, million)}
 
 
 def main():

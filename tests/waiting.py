@@ -10,14 +10,14 @@ def patient(check):
     """Make a check try again until its assertions hold. At the deadline it fails as it would."""
 
     @wraps(check)
-    def repeated(*args):
+    def repeated(*args, **options):
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while time.monotonic() < deadline:
             try:
-                return check(*args)
+                return check(*args, **options)
             except AssertionError:
                 time.sleep(0.05)
-        return check(*args)
+        return check(*args, **options)
 
     return repeated
 

@@ -1,5 +1,6 @@
 import pytest
 from lab_driver import missing, running_lab
+from panel_checks import write_shop
 
 
 @pytest.fixture(scope="session")
@@ -18,3 +19,9 @@ def notebook(lab):
     notebook.run("%load_ext assoc_magic", index=0)
     yield notebook
     notebook.close()
+
+
+@pytest.fixture(scope="session")
+def baskets(lab):
+    """The baskets of shop.txt, which the panel's tests mine."""
+    return write_shop(lab.folder)

@@ -1,4 +1,7 @@
-"""A real JupyterLab on loopback, driven through chromium. The tests and the benchmark share it."""
+"""A real JupyterLab on loopback, driven through chromium. The tests and the benchmark share it.
+
+The same server serves Notebook 7 and Voila, where they are installed.
+"""
 
 import json
 import os
@@ -95,6 +98,7 @@ def _server(folder):
             "--expose-app-in-browser",
         ),
         *("--ip=127.0.0.1", "--port=0", f"--ServerApp.root_dir={folder / 'work'}"),
+        "--JupyterNotebookApp.expose_app_in_browser=True",
         "--LabApp.extension_manager=readonly",
         "--LabApp.news_url=",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
@@ -125,16 +129,38 @@ class Lab:
         self.folder, self._url, self._token, self._browser = folder, url, token, browser
         self._numbers = count()
 
-    def notebook(self, width=1280, height=1400):
-        """A new notebook, with its own page and kernel."""
+    def notebook(self, width=1280, height=1400, app="lab", without=None):
+        """A new notebook, with its own page and kernel, in "lab" or in "notebook" 7.
+
+        ``without`` names an extension that the page is to lack.
+        """
+        name = self._write_notebook([])
+        page = self._page(width, height)
+        if without:
+            page.route(f"**/extensions/{without}/**", lambda route: route.abort())
+        place = f"lab/workspaces/{name[:-6]}/tree" if app == "lab" else "notebooks"
+        page.goto(f"{self._url}/{place}/{name}?token={self._token}")
+        return Notebook(page, self.folder / name)
+
+    def dashboard(self, *sources, width=900, height=900):
+        """The page on which Voila shows a notebook of these cells."""
+        blank = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+        cells = [blank | {"id": f"cell-{k}", "source": text} for k, text in enumerate(sources)]
+        page = self._page(width, height)
+        page.goto(f"{self._url}/voila/render/{self._write_notebook(cells)}?token={self._token}")
+        return page
+
+    def _write_notebook(self, cells):
         name = f"notebook-{next(self._numbers)}.ipynb"
         metadata = {"kernelspec": {"name": "driven", "display_name": "Python"}}
-        content = {"cells": [], "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+        content = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
         _write_json(self.folder / name, content)
+        return name
+
+    def _page(self, width, height):
         page = self._browser.new_page(viewport={"width": width, "height": height})
         page.set_default_timeout(45_000)
-        page.goto(f"{self._url}/lab/workspaces/{name[:-6]}/tree/{name}?token={self._token}")
-        return Notebook(page, self.folder / name)
+        return page
 
 
 class Notebook:
@@ -142,11 +168,30 @@ class Notebook:
         self.page, self.path = page, path
         self.errors = []
         page.on("pageerror", lambda error: self.errors.append(str(error)))
-        page.wait_for_function(
+        self._wait_for_kernel()
+        self.sidebar(False)
+
+    def _wait_for_kernel(self):
+        self.page.wait_for_function(
             "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
             " === 'idle'"
         )
-        page.evaluate("jupyterapp.shell.collapseLeft()")
+
+    def sidebar(self, shown):
+        self.page.evaluate(f"jupyterapp.shell.{'expand' if shown else 'collapse'}Left()")
+
+    def reload(self):
+        """Save, and load the page again."""
+        self.command("docmanager:save")
+        self.page.reload()
+        self._wait_for_kernel()
+
+    def restart_kernel(self):
+        self._ask("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+        self._wait_for_kernel()
+
+    def cell(self, index):
+        return self.page.locator(".jp-Notebook .jp-Cell").nth(index)
 
     def _ask(self, function, argument=None):
         return self.page.evaluate(_WITH_DEADLINE % function, argument)
@@ -157,7 +202,7 @@ class Notebook:
             [name, arguments],
         )
 
-    def run(self, source, index=None):
+    def run(self, source, index=None, wait=True):
         """Run a new last cell, or an old one with this source, and give its locator."""
         index = self.page.evaluate(
             """([source, index]) => {
@@ -172,8 +217,11 @@ class Notebook:
             }""",
             [source, index],
         )
-        self.command("notebook:run-cell")
-        return self.page.locator(".jp-Notebook .jp-Cell").nth(index)
+        if wait:
+            self.command("notebook:run-cell")
+        else:
+            self.page.evaluate("void jupyterapp.commands.execute('notebook:run-cell')")
+        return self.cell(index)
 
     def printed(self, source):
         """What some code prints, without a cell for it."""
@@ -198,8 +246,10 @@ class Notebook:
 class LivePanel:
     """The panel in a cell's output, as a user sees it."""
 
-    def __init__(self, cell):
+    def __init__(self, cell, scripted=True):
         self.cell, self.page, self.root = cell, cell.page, cell.locator(".am-panel")
+        if scripted:
+            cell.locator(".am-panel[data-scripted]").wait_for()
         self.settle()
 
     def part(self, selector):
@@ -212,6 +262,20 @@ class LivePanel:
         field = self.part(f".am-{option} input[type=text]")
         field.fill(text)
         field.press("Enter")
+
+    def thresholds(self):
+        support, confidence = (
+            self.part(f".am-{name} input").input_value() for name in ("support", "confidence")
+        )
+        return int(support), confidence
+
+    def text(self, selector):
+        return self.part(selector).inner_text()
+
+    def rules(self):
+        """The two sides of each rule on show."""
+        cells = self.part("tr[data-ask] > .am-text").all_inner_texts()
+        return list(zip(cells[::2], cells[1::2], strict=False))
 
     def open(self, tab):
         self.part(".am-tabs button").filter(has_text=tab).click()

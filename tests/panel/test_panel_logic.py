@@ -31,8 +31,8 @@ class SlowSearches:
     def __init__(self, monkeypatch):
         self.started, self.finished = [], []
         self.running, self.release = threading.Event(), threading.Event()
-        self._run = miner.run_search
-        monkeypatch.setattr(miner, "run_search", self)
+        self._run = miner.anchored_itemsets
+        monkeypatch.setattr(miner, "anchored_itemsets", self)
 
     def __call__(self, baskets, search):
         self.started.append(search.min_count)
@@ -99,7 +99,8 @@ def test_a_screen_is_right_or_marked_stale(explorer, shop):
 
 
 @pytest.mark.parametrize(
-    ("owner", "name", "tables_survive"), [(miner, "run_search", False), (Pictures, "strip", True)]
+    ("owner", "name", "tables_survive"),
+    [(miner, "anchored_itemsets", False), (Pictures, "strip", True)],
 )
 def test_a_fault_is_shown_and_survived(explorer, monkeypatch, owner, name, tables_survive):
     def fail(*args):

@@ -1,12 +1,10 @@
 """The panel through its widgets, with no kernel."""
 
 import gc
-import re
 import sys
 import threading
 import weakref
 from fractions import Fraction
-from html import unescape
 from types import ModuleType
 
 import ipywidgets as widgets
@@ -16,46 +14,9 @@ from IPython.utils.capture import capture_output
 
 import assoc_magic as am
 from assoc_magic.notebook.panel.parts import descendants
-from assoc_magic.views.export import sheets
-from assoc_magic.views.plots import KINDS
+from assoc_magic.views.plots import kinds_for
 
-
-def part(panel, name, kind=widgets.Widget):
-    """The first widget of some kind at or under the one with this class."""
-    top = next(w for w in descendants(panel) if f"am-{name}" in getattr(w, "_dom_classes", ()))
-    return next(w for w in (top, *descendants(top)) if isinstance(w, kind))
-
-
-def sliders(panel):
-    return [w for w in descendants(panel) if isinstance(w, widgets.SelectionSlider)]
-
-
-def markup(panel, name):
-    repr(panel)  # waits for the worker
-    return part(panel, name, widgets.HTML).value
-
-
-def text(panel, name):
-    return unescape(re.sub("<[^>]*>", "", markup(panel, name)))
-
-
-def rows(panel):
-    lines = re.findall("<tr>(.*?)</tr>", markup(panel, "page"))[1:]
-    cells = [re.findall("<td[^>]*>(.*?)</td>", line) for line in lines]
-    return [[unescape(re.sub("<[^>]*>", "", cell)) for cell in line] for line in cells]
-
-
-def pick(panel, option, search, index=0):
-    part(panel, option, widgets.Text).value = search
-    part(panel, option, widgets.Select).index = index
-
-
-def assert_shows(panel, fresh):
-    pd.testing.assert_frame_equal(panel.result.rules, fresh.rules)
-    pd.testing.assert_frame_equal(panel.result.itemsets, fresh.itemsets)
-    counts = re.findall(r"[\d,]+", text(panel, "status-line"))
-    assert counts == [f"{fresh.n_rules:,}", f"{fresh.n_itemsets:,}"]
-    assert "am-busy" not in markup(panel, "status-line")
+from .panel_parts import asks, assert_shows, markup, part, pick, rows, send, sliders, text
 
 
 def test_the_result_follows_the_sliders_both_ways(make_panel, shop):
@@ -113,12 +74,20 @@ def test_a_bad_value_is_named_and_changes_nothing(make_panel, name, typed, kept)
     assert "cannot" not in text(panel, "status-line")
 
 
-def test_a_chosen_support_stays_put(make_panel):
+def test_a_support_that_was_left_out_follows_the_choice_until_it_is_moved(make_panel, shop):
     panel = make_panel(min_support=None, auto_itemsets=20)
-    chosen = panel.result.min_count
+    first, support = panel.result.min_count, sliders(panel)[0]
     pick(panel, "exclude", "tea")
-    assert panel.result.min_count == chosen
-    assert f"-s {chosen} " in text(panel, "reproduce")
+    fresh = am.fpgrowth(shop, auto_itemsets=20, exclude="tea")
+    assert_shows(panel, fresh)
+    assert support.value == fresh.min_count != first
+    assert text(panel, "reproduce") == "%fpgrowth data --auto-itemsets 20 --exclude tea --no-plot"
+    support.value = 7
+    pick(panel, "exclude", "jam", 1)
+    assert (panel.result.min_count, "-s 7 " in text(panel, "reproduce")) == (7, True)
+    part(panel, "support", widgets.Text).value = ""
+    assert panel.result.analysis.options.min_support is None
+    assert "chosen for you" in text(panel, "support")
 
 
 def test_past_the_itemset_limit_and_back(make_panel, shop):
@@ -148,18 +117,20 @@ def test_the_line_reproduces_every_control(make_panel, shop, shell):
     part(panel, "algorithm", widgets.Dropdown).value = "apriori"
     part(panel, "min_lift", widgets.Text).value = "1.01"
     part(panel, "max_len", widgets.Text).value = "3"
+    part(panel, "max_lhs", widgets.Text).value = "2"
     part(panel, "confidence", widgets.Text).value = "1/3"
     part(panel, "rule-sort").value = "confidence"
     part(panel, "switches", widgets.Checkbox).value = True
     pick(panel, "lhs", "OFF")
     pick(panel, "lhs", "beans", 1)
+    pick(panel, "lhs_only", "*")
     pick(panel, "rhs", "*a*")
     pick(panel, "exclude", "pizza")
     line = text(panel, "reproduce")
     assert line == (
-        '%apriori data -s 6 -c 1/3 --min-lift 1.01 --max-len 3 --lhs "$5_off_$20" '
-        """--lhs "beans, baked" --rhs "*a*" --exclude '12" pizza' --non-redundant """
-        "--sort confidence"
+        '%apriori data -s 6 -c 1/3 --min-lift 1.01 --max-len 3 --max-lhs 2 --lhs "$5_off_$20" '
+        """--lhs "beans, baked" --lhs-only "*" --rhs "*a*" --exclude '12" pizza' --non-redundant """
+        "--sort confidence --no-plot"
     )
     shell.user_ns["data"] = shop
     fresh = shell.run_line_magic(*line[1:].split(" ", 1))
@@ -181,14 +152,14 @@ def test_a_line_break_in_a_name_does_not_break_the_line(make_panel, shell):
 
 def test_a_second_click_drops_a_picked_item(make_panel, shop):
     panel = make_panel(rhs=["tea", "jam"])
-    assert part(panel, "further").get_title(0) == "More options (1 set)"
-    pick(panel, "rhs", "")
+    assert part(panel, "more").description == "More options (1 set)"
+    pick(panel, "rhs", "", on=False)
     assert_shows(panel, am.fpgrowth(shop, 6, rhs="jam"))
 
 
 def test_a_picker_sends_few_of_many_items(make_panel):
     panel = make_panel([[f"sku {k}", "bag"] for k in range(5_000)])
-    assert len(part(panel, "lhs", widgets.Select).options) <= 50
+    assert len(asks(panel, "pick", "lhs")) <= 50
     pick(panel, "lhs", "sku 49")
     assert panel.result.analysis.options.lhs == ("sku 49",)
 
@@ -222,7 +193,13 @@ def test_sorting_both_tables_both_ways(make_panel):
 
 @pytest.mark.parametrize(
     ("query", "items"),
-    [("JAM", {"jam"}), ("jam, 茶", {"jam", "茶"}), ("beans, b", {"beans, baked"})],
+    [
+        ("JAM", {"jam"}),
+        ("jam, 茶", {"jam", "茶"}),
+        ("jam，茶、", {"jam", "茶"}),
+        ("beans, b", {"beans, baked"}),
+        ("B*BAKED", {"beans, baked"}),
+    ],
 )
 def test_search_narrows_the_tables_and_not_the_result(make_panel, query, items):
     panel = make_panel()
@@ -241,18 +218,39 @@ def test_a_chosen_rule_shows_its_numbers_and_outlasts_the_sliders(make_panel):
     data = [["<a>", "b"]] * 3 + [["<a>"]] + [["b", "c"]] * 2 + [["c"]] * 4
     panel = make_panel(data, min_support=2)
     assert rows(panel)[0][:2] == ["<a>", "b"]
-    part(panel, "chooser").index = 0
-    detail = text(panel, "chosen")
+    send(panel, asks(panel, "choose")[0], on=True)
+    page = text(panel, "page")
     for fact in ("3 / 10 = 30%", "3 / 4 = 75%", "(3 / 4) / (5 / 10) = 1.5", "The 3 baskets"):
-        assert fact in detail
-    assert "row, from 0items0<a>, b1<a>, b" in detail
-    assert "A314not A246all5510" in detail
-    assert "<a>" not in markup(panel, "chosen") + markup(panel, "page")
+        assert fact in page
+    assert "A314not A246all5510" in page
+    assert "<a>" not in markup(panel, "page")
     sliders(panel)[1].value = 0.8
-    assert "leave this rule out" in text(panel, "chosen")
-    assert part(panel, "chooser").index is None
-    sliders(panel)[1].value = 0.1
-    assert (text(panel, "chosen"), part(panel, "chooser").index) == (detail, 0)
+    assert "leave this rule out" in text(panel, "page")
+    assert "3 / 4 = 75%" in text(panel, "page")
+    sliders(panel)[1].value = 0.5
+    assert text(panel, "page") == page
+
+
+def test_a_late_click_means_the_rule_that_was_clicked(make_panel):
+    panel = make_panel()
+    (left, right, *_), click = rows(panel)[3], asks(panel, "choose")[3]
+    sliders(panel)[0].value = 15
+    assert rows(panel)[3][:2] != [left, right]
+    send(panel, click, on=True)
+    assert f"A = {{{left}}} → B = {{{right}}}" in text(panel, "page")
+
+
+def test_starred_rules_keep_every_measure_at_any_thresholds(make_panel):
+    panel = make_panel(measures="all")
+    assert panel.starred.n_rules == 0
+    wanted = panel.result.rules.iloc[[0, 4]].reset_index(drop=True)
+    stars = asks(panel, "star")
+    for row, on in [(4, True), (2, True), (0, True), (0, True), (2, False)]:
+        send(panel, stars[row], on=on)
+    sliders(panel)[0].value = 40
+    pd.testing.assert_frame_equal(panel.starred.rules, wanted)
+    part(panel, "tabs").value = "Starred"
+    assert [int(row[2]) for row in rows(panel)] == wanted["count"].tolist()[::-1]
 
 
 def test_the_pictures_do_not_keep_the_scale_of_other_options(make_panel):
@@ -270,11 +268,12 @@ def test_every_plot_is_a_view(make_panel):
     panel = make_panel(plots=True, min_support=12)
     part(panel, "tabs").value = "Plots"
     pictures = set()
-    for kind in KINDS:
+    kinds = kinds_for(panel.result.analysis)
+    for kind in kinds:
         part(panel, "kind").value = kind
         assert "could not" not in text(panel, "status-line")
         pictures.add(bytes(part(panel, "plot", widgets.Image).value))
-    assert len(pictures) == len(KINDS)
+    assert len(pictures) == len(kinds)
 
 
 def test_steps_go_forward_and_back_and_follow_the_sliders(make_panel):
@@ -294,39 +293,16 @@ def test_steps_go_forward_and_back_and_follow_the_sliders(make_panel):
     assert text(panel, "page") == first
 
 
-def test_export_asks_before_it_replaces_a_file(make_panel, tmp_path):
-    panel, path = make_panel(), tmp_path / "out.csv"
-    assert part(panel, "export", widgets.Dropdown).label == "result"
-    path.write_text("mine")
-    part(panel, "export", widgets.Text).value = str(path)
-    part(panel, "save").click()
-    assert (path.read_text(), part(panel, "save").description) == ("mine", "Replace")
-    sliders(panel)[0].value = 9
-    part(panel, "save").click()
-    assert len(pd.read_csv(path)) == panel.result.n_rules
-    assert part(panel, "save").description == "Export"
-    part(panel, "export", widgets.Text).value = str(tmp_path / "sets.csv")
-    part(panel, "export", widgets.Dropdown).value = "itemsets"
-    part(panel, "save").click()
-    assert len(pd.read_csv(tmp_path / "sets.csv")) == panel.result.n_itemsets
-    part(panel, "export", widgets.Text).value = str(tmp_path / "out.doc")
-    part(panel, "save").click()
-    assert "Cannot export" in text(panel, "export-note")
-
-
-@pytest.mark.parametrize(
-    ("fault", "note"), [(KeyboardInterrupt, "Stopped."), (MemoryError, "MemoryError")]
-)
-def test_an_export_that_ends_early_says_so(make_panel, tmp_path, monkeypatch, fault, note):
-    def fail(*args):
-        raise fault
-
-    monkeypatch.setattr(sheets, "checkpoint", fail)
-    panel = make_panel()
-    part(panel, "export", widgets.Text).value = str(tmp_path / "out.csv")
-    part(panel, "save").click()
-    assert note in text(panel, "export-note")
-    assert list(tmp_path.iterdir()) == []
+def test_a_step_that_is_gone_comes_back(make_panel):
+    data = [[1, 3, 4], [2, 3, 5], [1, 2, 3, 5], [2, 5]]
+    panel = make_panel(data, min_support=2, panel={"explain": True})
+    while "end in 1" not in text(panel, "page"):
+        part(panel, "next").click()
+    step = text(panel, "page")
+    sliders(panel)[0].value = 3
+    assert "not needed at these settings" in text(panel, "page")
+    sliders(panel)[0].value = 2
+    assert text(panel, "page") == step
 
 
 def test_two_panels_of_one_result_are_independent(shop):

@@ -3,22 +3,18 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from ...analysis.run import Analysis
 from ...errors import AssocError, counted
-from ...markup import tag
-from ...runtime.jobs import Cancelled, job
-from ...views.rule_detail import rule_detail
-from . import pages
-from .item_search import ItemSearch
-from .pictures import Pictures, drawing
-from .state import ITEMSETS, PLOTS, RULES, STEPS, Page, Screen, Settings, View
+from ...runtime.jobs import Cancelled, checkpoint, job
+from .pages import Pages, message_page, problem_page
+from .pictures import Pictures
+from .rule_keys import RuleKey
+from .state import ITEMSETS, PLOTS, RULES, STEPS, Page, Screen, Settings, View, chosen_length
 from .worker import Worker
 
 _QUIET_SECONDS = 0.2
@@ -28,13 +24,7 @@ _SENDING_SECONDS = 0.006
 _PICTURE_SECONDS = 0.25
 
 Parts = dict[str, Any]  # of a screen, by name
-_NO_TABLES: Parts = {
-    "n_itemsets": None,
-    "n_rules": None,
-    "problem": "",
-    "page": Page(),
-    "detail": "",
-}
+_NO_TABLES: Parts = {"n_itemsets": None, "n_rules": None, "problem": "", "page": Page()}
 
 _log = logging.getLogger(__name__)
 
@@ -49,38 +39,47 @@ class Explorer:
     def __init__(
         self, analysis: Analysis, view: View, rows: int, plots: bool = True, order: Any = None
     ) -> None:
-        self.baskets, self.items = analysis.baskets, ItemSearch(analysis.baskets)
         self.analysis = analysis  # the latest, which carries the loosest counts known
         self.settings, self.view, self.screen = Settings.of(analysis), view, Screen()
         self.on_request: Callable[[], None] = lambda: None
         self.on_screen: Callable[[], None] = lambda: None
         self.on_rest: Callable[[], None] = lambda: None
         self.exploring = False  # whether to fill in the threshold map in idle time
-        self._tables, self._order = pages.Tables(self.items, rows), order
-        self._pictures = Pictures(analysis) if plots else None
+        self.pages = Pages(rows, order)
+        self._pictures = Pictures() if plots else None
         self._drawn_at = 0.0
         self._refusal: tuple[Settings, AssocError] | None = None
-        self._steps: tuple[Analysis, Sequence[Any]] | None = None
-        self._detail: tuple[object, str] | None = None
         self._lock = threading.RLock()
         self._worker = Worker(self._refresh, [self._rest, self._explore])
 
     def change(self, **changes: Any) -> None:
         """Set the algorithm or some mining options. A bad value raises, and changes nothing."""
         with self._lock:
+            if changes.get("min_support") and self.settings.options == self.analysis.options:
+                # A length that was chosen with the support stays, or the rules would explode.
+                length = chosen_length(self.analysis) or self.settings.options.max_len
+                changes = {"max_len": length} | changes
             settings = self.settings.updated(**changes)
-            support, total = settings.options.min_support, max(len(self.baskets), 1)
-            if "min_support" in changes and support and support.count(total) > total:
+            support, total = settings.options.min_support, self.analysis.n_baskets
+            if "min_support" in changes and support and support.count(total) > max(total, 1):
                 raise AssocError(
-                    f"The data has only {counted(len(self.baskets), 'basket')}: "
+                    f"The data has only {counted(total, 'basket')}: "
                     "give a lower support, or a share such as 5%."
                 )
             if settings != self.settings:
-                self.settings, self.view = settings, replace(self.view, page=0)
+                same_items = settings.options.level == self.settings.options.level
+                chosen = self.view.chosen if same_items else None
+                self.settings = settings
+                self.view = replace(self.view, page=0, spot=None, chosen=chosen)
                 self._worker.request(cancel=True)
-                self._show(stale_tables=True, stale_pictures=True)
+                self._show(stale_tables=True, stale_pictures=True, complaint="", problem="")
             else:
-                self._show()
+                self._show(complaint="")
+        self.on_request()
+
+    def complain(self, words: str) -> None:
+        """Show a message until the user's next act."""
+        self._show(complaint=words)
         self.on_request()
 
     def look(self, **changes: Any) -> None:
@@ -88,19 +87,30 @@ class Explorer:
         with self._lock:
             self.view = replace(self.view, **changes)
             self._worker.request()
-            self._show(stale_tables=True)
+            self._show(stale_tables=True, complaint="")
         self.on_request()
+
+    def browse(self, **changes: Any) -> None:
+        """Go to other rows: by default to the first page of them, with none open."""
+        self.look(**{"page": 0, "chosen": None} | changes)
 
     def turn(self, by: int) -> None:
         """Move some pages or steps forward or back, and no further than the ends."""
-        name, last = "step" if self.view.tab == STEPS else "page", self.screen.page.last
-        self.look(**{name: max(min(min(getattr(self.view, name), last) + by, last), 0)})
+        view, page = self.view, self.screen.page
+        at = view.step_among(page.steps) if view.tab == STEPS else min(view.page, page.last)
+        number = max(min(at + by, page.last), 0)
+        if view.tab == STEPS:
+            self.look(trail=page.steps[: number + 1])
+        else:
+            self.browse(page=number)
 
-    def choose(self, row: int | None) -> None:
-        """Show the detail of a rule on the current page."""
-        page = self.screen.page
-        if page.rules and row is not None and row < len(page.rules) and row != page.chosen_row:
-            self.look(chosen=page.rules.take(np.array([row])))
+    def choose(self, rule: RuleKey, on: bool) -> None:
+        """Open or close a rule's detail."""
+        self.look(chosen=rule if on and rule.level == self.settings.options.level else None)
+
+    def star(self, rule: RuleKey, on: bool) -> None:
+        others = tuple(key for key in self.view.starred if key != rule)
+        self.look(starred=others + (rule,) * on)
 
     def wait(self, seconds: float | None = None) -> bool:
         """Wait until the screen is up to date, and say whether it is."""
@@ -108,14 +118,18 @@ class Explorer:
 
     def current(self) -> Analysis:
         """The analysis at the current settings, or the error that a fresh run would raise."""
-        self.wait()
+        while not self.wait(_QUIET_SECONDS):
+            checkpoint()
         return self._mined(self.settings)
 
     def close(self) -> None:
         self._worker.close()
         if self._pictures is not None:
             self._pictures.close()
-        self._pictures = self._steps = None
+        self._pictures = None
+        # A probe holds on to its figure.
+        strip, plot = (p and replace(p, probe=None) for p in (self.screen.strip, self.screen.plot))
+        self.screen = replace(self.screen, strip=strip, plot=plot)
 
     def _show(self, **changes: Any) -> None:
         with self._lock:
@@ -154,54 +168,28 @@ class Explorer:
 
     def _fill_tables(self, parts: Parts, settings: Settings, view: View) -> Analysis | None:
         analysis = None
-        parts |= _NO_TABLES | {"line": settings.line(self.baskets)}
+        parts |= _NO_TABLES
         try:
             analysis = self._mined(settings)
             parts["n_itemsets"] = len(analysis.itemsets)
             parts["n_rules"] = len(analysis.rules)
-            parts["detail"] = self._chosen_detail(view) if view.tab == RULES else ""
         except AssocError as error:
-            parts |= {"problem": str(error), "page": pages.problem_page(error)}
-        if analysis is not None and not (parts["problem"] and view.tab == RULES):
-            parts["page"] = self._page(analysis, view)
+            parts |= {"problem": str(error), "page": problem_page(error)}
+        if analysis is not None:
+            if view.tab not in (RULES, ITEMSETS):  # the counts need not wait for a slower page
+                self._show(**{name: part for name, part in parts.items() if name != "page"})
+            parts["page"] = self.pages.page(analysis, view)
         return analysis
-
-    def _page(self, analysis: Analysis, view: View) -> Page:
-        if view.tab == STEPS:
-            try:
-                with drawing:
-                    return pages.step_page(self._steps_of(analysis), view.step)
-            except AssocError as error:
-                return pages.message_page("No steps", str(error))
-        table = {RULES: self._tables.rules, ITEMSETS: self._tables.itemsets}.get(view.tab)
-        return table(analysis, view) if table else Page()
-
-    def _steps_of(self, analysis: Analysis) -> Sequence[Any]:
-        from ...views.explain import steps
-
-        if self._steps is None or self._steps[0] is not analysis:
-            self._steps = analysis, steps(analysis, self._order)
-        return self._steps[1]
-
-    def _chosen_detail(self, view: View) -> str:
-        if view.chosen is None:
-            return ""
-        if self._detail is None or self._detail[0] is not view.chosen:
-            self._detail = view.chosen, rule_detail(view.chosen, self.baskets)
-        if pages.find_rule(self.analysis.rules, view.chosen) is not None:
-            return self._detail[1]
-        gone = tag("p", "The current settings leave this rule out.", classes="am-note")
-        return self._detail[1] + gone
 
     def _drawings(self, analysis: Analysis | None, view: View) -> Parts:
         if self._pictures is None or analysis is None:
             return {"plot": None}
-        parts: Parts = {"strip": self._pictures.strip(analysis), "plot": None}
+        parts: Parts = {"strip": self._pictures.strip(analysis, view.width), "plot": None}
         if view.tab == PLOTS:
             try:
-                parts["plot"] = self._pictures.plot(analysis, view.kind)
+                parts["plot"] = self._pictures.plot(analysis, view.kind, view.width)
             except AssocError as error:
-                parts["page"] = pages.problem_page(error)
+                parts["page"] = message_page("No plot", str(error))
         return parts
 
     def _rest(self, cancel: threading.Event) -> None:

@@ -1,6 +1,7 @@
 """What a panel needs to know of the notebook around it: its cell, and its front end."""
 
 import atexit
+import os
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -23,6 +24,22 @@ def takes_updates_from_threads() -> bool:
     return "google.colab" not in sys.modules
 
 
+def serves_visitors() -> bool:
+    """Whether the page is a dashboard, whose viewer does not own the kernel."""
+    return any(name.startswith("VOILA_") for name in os.environ)
+
+
+def page_id() -> str | None:
+    """Which page sent the message in hand. It changes when the page is reloaded."""
+    session: str | None = _message().get("header", {}).get("session")
+    return session
+
+
+def in_editor() -> bool:
+    """Whether the running cell is in a notebook that its page saves, as in JupyterLab."""
+    return "cellId" in (_message().get("metadata") or {})
+
+
 def close_with_cell(close: Callable[[], None]) -> None:
     """Call ``close`` when the running cell is run again or deleted, or Python exits."""
     cell, run, _ = _request()
@@ -36,9 +53,13 @@ def forget(close: Callable[[], None]) -> None:
     _open.pop(close, None)
 
 
+def _message() -> dict[str, Any]:
+    return getattr(get_ipython(), "parent_header", None) or {}
+
+
 def _request() -> tuple[str | None, str | None, list[str]]:
     """The running cell's id, the id of this run, and the cells deleted since the last one."""
-    request = getattr(get_ipython(), "parent_header", None) or {}
+    request = _message()
     metadata = request.get("metadata") or {}
     cell = metadata.get("cellId") or metadata.get("colab", {}).get("cell_id")
     return cell, request.get("header", {}).get("msg_id"), metadata.get("deletedCells") or []

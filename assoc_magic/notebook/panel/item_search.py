@@ -1,45 +1,39 @@
-"""Finding items by part of their names, as a user types."""
+"""Finding items as a user types, with the matcher that the options use."""
 
-import unicodedata
-from functools import cached_property
+import re
 
 import numpy as np
 
 from ...data.baskets import Baskets
+from ...data.itemsets import Itemsets
 from ...runtime.kernels import Array
 
-
-def _folded(text: str) -> str:
-    return unicodedata.normalize("NFC", text).casefold()
+_COMMAS = ",，、،"
 
 
-class ItemSearch:
-    def __init__(self, baskets: Baskets) -> None:
-        self._labels, self._counts = baskets.labels, baskets.item_counts
+def holding(itemsets: Itemsets, baskets: Baskets, query: str) -> Array:
+    """A mask of the itemsets that have an item for each term of a query."""
+    mask = np.ones(len(itemsets), bool)
+    for codes in _terms(baskets, query.strip()):
+        wanted = np.zeros(len(baskets.labels), bool)
+        wanted[codes] = True
+        mask &= itemsets.members(wanted) > 0
+    return mask
 
-    @cached_property
-    def _names(self) -> list[str]:
-        return list(map(_folded, self._labels.names))
 
-    def matching(self, text: str) -> Array:
-        """A mask of the items whose names hold some text, in any letter case."""
-        wanted = _folded(text.strip())
-        if not wanted:
-            return np.ones(len(self._labels), bool)
-        return np.array([wanted in name for name in self._names], bool)
+def _terms(baskets: Baskets, query: str) -> list[list[int]]:
+    """Commas part the terms, unless the whole query is in an item's name."""
+    search = baskets.labels.search
+    if query and query[-1] not in _COMMAS and (whole := search(query)):
+        return [whole]
+    return [search(term.strip()) for term in re.split(f"[{_COMMAS}]", query) if term.strip()]
 
-    def terms(self, query: str) -> list[Array]:
-        """A mask for each term. Commas part the terms, unless the whole is in an item's name."""
-        if not query.strip():
-            return []
-        if (whole := self.matching(query)).any() and not query.strip().endswith(","):
-            return [whole]
-        return [self.matching(term) for term in query.split(",") if term.strip()]
 
-    def suggestions(self, text: str, limit: int) -> list[str]:
-        """The names that hold some text: an exact match first, then the most frequent."""
-        codes = np.flatnonzero(self.matching(text))
-        best = codes[np.argsort(-self._counts[codes], kind="stable")[:limit]].tolist()
-        exact = self._labels.find(text) if text else None
-        codes_shown = best if exact is None else dict.fromkeys([exact, *best])
-        return [self._labels.names[code] for code in codes_shown][:limit]
+def suggestions(baskets: Baskets, text: str, limit: int) -> list[str]:
+    """The names that some text finds: an exact match first, then the most frequent."""
+    labels = baskets.labels
+    codes = np.array(labels.search(text), int) if text else np.arange(len(labels))
+    best = codes[np.argsort(-baskets.item_counts[codes], kind="stable")[:limit]].tolist()
+    exact = labels.find(text) if text else None
+    shown = best if exact is None else dict.fromkeys([exact, *best])
+    return [labels.names[code] for code in shown][:limit]

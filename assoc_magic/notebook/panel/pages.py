@@ -1,29 +1,39 @@
-"""The panel's tables and steps, a page at a time. Only the rows on show become Python objects."""
+"""What each tab shows, a page at a time. Only the rows on show become Python objects."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ...analysis.advice import advice
+from ...analysis.findings import findings, has_findings
 from ...analysis.run import Analysis
-from ...data.itemsets import Itemsets
-from ...errors import AssocError, LimitError
-from ...markup import Html, html_table, tag
+from ...errors import AssocError, LimitError, counted
+from ...markup import Html, tag
 from ...mining.ordering import Key, first_rows, reading_rank
-from ...rules.measures import STANDARD
+from ...rules.context import itemset_measures
 from ...rules.ruleset import Rules
-from ...runtime.kernels import Array
-from ...views.tables import HEADLINE_MEASURES, WEAK_LEGEND, Table, itemset_rows, rule_rows
-from .item_search import ItemSearch
-from .state import Page, View
+from ...views.findings import findings_section
+from ...views.sections import with_names_bold
+from ...views.tables import itemset_rows, measure_text, rule_rows, shown_measures
+from .grid import RuleGrid, plain_grid
+from .item_search import holding
+from .pictures import drawing
+from .rule_keys import at_level_of, holds_rule, keys_of, rules_of
+from .state import COMPARE, FINDINGS, ITEMSETS, PLOTS, RULES, STARRED, STEPS, TABS, Page, View
 
 if TYPE_CHECKING:
     from ...views.explain import Step
 
 ITEMSET_SORTS = ("count", "length")
-_ADDED_COLUMNS = 3  # more would crowd out the items; sorting by a measure always shows it
 _FIRST_ROWS = 200  # only these are sorted, until the user pages past them
+
+
+def tabs_for(analysis: Analysis, plots: bool) -> list[str]:
+    """The tabs that have something to show for this data."""
+    wanted = {FINDINGS: has_findings(analysis), COMPARE: analysis.baskets.groups, PLOTS: plots}
+    return [tab for tab in TABS if wanted.get(tab, True)]
 
 
 def message_page(*sentences: str) -> Page:
@@ -37,46 +47,75 @@ def problem_page(error: AssocError) -> Page:
     return message_page("No result at these settings")
 
 
-class Tables:
-    """It keeps the order of the rules, so that paging and choosing do not sort them again."""
+class Pages:
+    """It keeps the rules' order and the steps, so that paging does not make them again."""
 
-    def __init__(self, items: ItemSearch, size: int) -> None:
-        self._items, self._size = items, size
+    def __init__(self, size: int, order: Any, live: bool = True) -> None:
+        self._size, self._item_order, self.grid = size, order, RuleGrid(live)
         self._sorted_for: tuple[Analysis, str, bool] | None = None
         self._order = np.empty(0, np.int64)
+        self._steps: tuple[tuple[Analysis, int], Sequence[Step]] | None = None
 
-    def rules(self, analysis: Analysis, view: View) -> Page:
+    def page(self, analysis: Analysis, view: View) -> Page:
+        make = {
+            FINDINGS: self._findings,
+            RULES: self._rules,
+            ITEMSETS: self._itemsets,
+            COMPARE: self._comparison,
+            STARRED: self._starred,
+            PLOTS: self._spot,
+            STEPS: self._step,
+        }
+        try:
+            return make[view.tab](analysis, view)
+        except LimitError as error:
+            return problem_page(error)
+        except AssocError as error:
+            return message_page("Nothing to show here", str(error))
+
+    def _findings(self, analysis: Analysis, view: View) -> Page:
+        rules, section = findings(analysis).rules, findings_section(analysis)
+        assert section is not None
+        if not len(rules):
+            return message_page("No findings", f"Findings: {section.remark}.")
+        rows: list[list[str]] = [[tag("span", *with_names_bold(line))] for line in section.lines]
+        header = [f"Findings, {section.remark}"]
+        table = self.grid.html(rules, (header, rows), 1, analysis, view)
+        legend = tag("p", section.legend, classes="am-muted")
+        return Page(tag("div", table, legend, classes="am-findings"))
+
+    def _rules(self, analysis: Analysis, view: View) -> Page:
         rules = analysis.rules
-        if not len(rules):
-            return message_page("No rules", *advice(analysis))
-        if terms := self._items.terms(view.search):
-            rules = rules.take(_holding(rules.itemsets, terms)[rules.whole])
-        if not len(rules):
-            return message_page(f"No rule has an item that matches {view.search.strip()!r}.")
+        if view.search.strip():
+            rules = rules.take(holding(rules.itemsets, analysis.baskets, view.search)[rules.whole])
         window = _Window(len(rules), view.page, self._size)
         asked = analysis, view.search, view.reverse
-        if asked != self._sorted_for or len(self._order) < window.stop:
+        if len(rules) and (asked != self._sorted_for or len(self._order) < window.stop):
             limit = _FIRST_ROWS if window.stop <= _FIRST_ROWS else None
             self._order = rules.top(analysis.labels, analysis.sort, limit, view.reverse)
             self._sorted_for = asked
-        shown = rules.take(self._order[window.start : window.stop])
-        added = analysis.measures[len(STANDARD) :]
-        measures = [*HEADLINE_MEASURES, analysis.sort, *added * (len(added) <= _ADDED_COLUMNS)]
-        table = _grid(
-            rule_rows(shown, analysis.labels, list(dict.fromkeys(measures))), 2, "am-rules"
-        )
-        if shown.weak().any():
-            table = tag("div", table, tag("p", WEAK_LEGEND, classes="am-muted"))
-        chosen_row = None if view.chosen is None else find_rule(shown, view.chosen)
-        return Page(table, window.number, window.last, window.position, shown, chosen_row)
+        shown = rules.take(self._order[window.rows])
+        if len(shown):
+            page = window.page(self._table(shown, analysis, view))
+        else:
+            page = _nothing("rule", len(analysis.rules), analysis, view)
+        return replace(page, html=page.html + self._chosen_apart(shown, analysis, view))
 
-    def itemsets(self, analysis: Analysis, view: View) -> Page:
+    def _chosen_apart(self, shown: Rules, analysis: Analysis, view: View) -> str:
+        """The open rule stays in sight when the sliders take it off the page."""
+        if view.chosen is None or view.chosen in keys_of(shown, analysis):
+            return ""
+        rule = rules_of([view.chosen], analysis)
+        words = "The rule that you opened is on another page."
+        if not holds_rule(analysis, view.chosen, rule):
+            words = "The current settings leave this rule out."
+        return tag("div", tag("p", words, classes="am-note"), self._table(rule, analysis, view))
+
+    def _itemsets(self, analysis: Analysis, view: View) -> Page:
         itemsets = analysis.itemsets
-        if not len(itemsets):
-            return message_page("No itemsets", *advice(analysis))
-        rows = np.flatnonzero(_holding(itemsets, self._items.terms(view.search)))
+        rows = np.flatnonzero(holding(itemsets, analysis.baskets, view.search))
         if not len(rows):
-            return message_page(f"No itemset has an item that matches {view.search.strip()!r}.")
+            return _nothing("itemset", len(itemsets), analysis, view)
         sign = 1 if view.reverse else -1
         first = itemsets.counts if view.itemset_sort == "count" else itemsets.lengths
         keys: list[Key] = [
@@ -87,54 +126,77 @@ class Tables:
         ]
         window = _Window(len(rows), view.page, self._size)
         shown = itemsets.take(first_rows(keys, rows, window.stop)[window.start :])
-        table = _grid(itemset_rows(shown, analysis.labels, analysis.n_baskets), 1, "am-itemsets")
-        return Page(table, window.number, window.last, window.position)
+        header, cells = itemset_rows(shown, analysis.labels, analysis.n_baskets)
+        for name, column in itemset_measures(analysis.baskets, shown).items():
+            header.append(name)
+            for row, value in zip(cells, column.tolist(), strict=True):
+                row.append(measure_text(name, value))
+        return window.page(plain_grid((header, cells), 1, "am-itemsets"))
+
+    def _comparison(self, analysis: Analysis, view: View) -> Page:
+        from ...views.comparison import comparison_sections
+
+        sections = comparison_sections(analysis, self._size)
+        return Page(tag("div", *(section.html() for section in sections), classes="am-compared"))
+
+    def _starred(self, analysis: Analysis, view: View) -> Page:
+        keys = at_level_of(view.starred, analysis)
+        others = len(view.starred) - len(keys)
+        elsewhere = f"You have starred {counted(others, 'rule')} at other levels." * bool(others)
+        if not keys:
+            how = "Click the star beside a rule to keep it here, wherever the sliders go."
+            return message_page("No starred rules", elsewhere or how)
+        table = self._table(rules_of(keys, analysis), analysis, view)
+        return Page(tag("div", table, tag("p", elsewhere, classes="am-muted")))
+
+    def _spot(self, analysis: Analysis, view: View) -> Page:
+        if view.spot is None:
+            return Page()
+        rules = view.spot.rules
+        window = _Window(len(rules), view.page, self._size)
+        table = self._table(rules.take(np.arange(window.start, window.stop)), analysis, view)
+        heading = tag("p", view.spot.title, classes="am-heading")
+        return window.page(tag("div", heading, table, classes="am-opened"))
+
+    def _step(self, analysis: Analysis, view: View) -> Page:
+        from ...views.explain import steps
+
+        with drawing:
+            if self._steps is None or self._steps[0] != (analysis, view.width):
+                self._steps = (analysis, view.width), steps(analysis, self._item_order, view.width)
+            keys = tuple(step.title for step in self._steps[1])
+            number = view.step_among(keys)
+            step = self._steps[1][number]
+            parts = [tag("p", step.title, classes="am-title"), step.html()]
+        if view.trail and view.trail[-1] not in keys:
+            gone = "The step that you were on is not needed at these settings."
+            parts.insert(0, tag("p", gone, classes="am-note"))
+        position = f"Step {number + 1:,} of {len(keys):,}"
+        return Page(
+            tag("div", *parts, classes="am-one-step"), number, len(keys) - 1, position, keys
+        )
+
+    def _table(self, rules: Rules, analysis: Analysis, view: View) -> Html:
+        table = rule_rows(rules, analysis.labels, shown_measures(analysis))
+        return self.grid.html(rules, table, 2, analysis, view)
 
 
-def step_page(steps: Sequence["Step"], wanted: int) -> Page:
-    number = min(wanted, len(steps) - 1)
-    position = f"Step {number + 1:,} of {len(steps):,}"
-    title = tag("p", steps[number].title, classes="am-title")
-    step = tag("div", title, steps[number].html(), classes="am-one-step")
-    return Page(step, number, len(steps) - 1, position)
-
-
-def find_rule(rules: Rules, rule: Rules) -> int | None:
-    """The row of one rule, which may come from another run on the same baskets."""
-    found, wanted = rules.counts, rule.counts
-    alike = (found.ab == wanted.ab[0]) & (found.a == wanted.a[0]) & (found.b == wanted.b[0])
-    rows = np.flatnonzero(alike)
-    for sides, (side,) in ((rules.left, rule.left), (rules.right, rule.right)):
-        codes, candidates = rule.itemsets[side], rules.itemsets.take(sides[rows])
-        held = np.isin(candidates.codes, codes)
-        n_held = np.add.reduceat(held, candidates.offsets[:-1], dtype=np.int64)
-        rows = rows[(n_held == len(codes)) & (candidates.lengths == len(codes))]
-    return int(rows[0]) if len(rows) else None
+def _nothing(noun: str, unsearched: int, analysis: Analysis, view: View) -> Page:
+    if unsearched:
+        return message_page(f"No {noun} has an item that matches {view.search.strip()!r}.")
+    return message_page(f"No {noun}s", *advice(analysis))
 
 
 class _Window:
     """The rows of one page."""
 
     def __init__(self, total: int, wanted: int, size: int) -> None:
-        self.last = (total - 1) // size
-        self.number = min(wanted, self.last)
-        self.start = self.number * size
+        self._total, self._last = total, max(total - 1, 0) // size
+        self._number = min(wanted, self._last)
+        self.start = self._number * size
         self.stop = min(self.start + size, total)
-        self.position = f"{self.start + 1:,}–{self.stop:,} of {total:,}"
+        self.rows = slice(self.start, self.stop)
 
-
-def _holding(itemsets: Itemsets, terms: list[Array]) -> Array:
-    mask = np.ones(len(itemsets), bool)
-    for term in terms:
-        mask &= itemsets.members(term) > 0
-    return mask
-
-
-def _grid(table: Table, n_text: int, classes: str) -> Html:
-    """Rows of one height, so that nothing jumps and each lines up with its radio button."""
-    header, rows = table
-    clamped = [
-        [*(tag("div", cell, classes="am-clamp") for cell in row[:n_text]), *row[n_text:]]
-        for row in rows
-    ]
-    return tag("div", html_table(header, clamped, n_text), classes=f"am-grid {classes}")
+    def page(self, html: str) -> Page:
+        position = f"{self.start + 1:,}–{self.stop:,} of {self._total:,}"
+        return Page(html, self._number, self._last, position)

@@ -5,6 +5,8 @@ from typing import Any
 
 import ipywidgets as widgets
 
+Change = Callable[..., bool]  # takes options by name, and says whether they were accepted
+
 
 def box(*children: Any, classes: str) -> Any:
     return widgets.Box(children, _dom_classes=classes.split())

@@ -11,26 +11,29 @@ from ...views.plots.canvas import Picture
 from ...views.plots.live import LiveFigure
 from .scales import support_range
 from .state import Settings
-from .style import PLOT_SIZE, STRIP_SIZE
+from .style import PLOT_HEIGHT
 
 drawing = threading.Lock()  # matplotlib is not safe for two panels to use at once
 
 
 class Pictures:
-    def __init__(self, analysis: Analysis) -> None:
-        self._figure = LiveFigure(*STRIP_SIZE)
-        self._range = support_range(analysis.baskets, analysis.min_count)
+    def __init__(self) -> None:
+        self._figure = LiveFigure()
         self._map: tuple[MiningOptions, ThresholdMap] | None = None
-        self._drawn: dict[str, Picture] = {}
+        self._drawn: dict[tuple[str, int], Picture] = {}
         self._drawn_from: tuple[object, object] = None, None
 
-    def strip(self, analysis: Analysis) -> Picture:
+    def strip(self, analysis: Analysis, width: int) -> Picture:
         """Both distributions and the threshold map."""
-        return self._kept("strip", analysis, lambda known: self._figure.draw(analysis, known))
-
-    def plot(self, analysis: Analysis, kind: str) -> Picture:
         return self._kept(
-            kind, analysis, lambda known: plot_picture(analysis, kind, *PLOT_SIZE, known)
+            ("strip", width), analysis, lambda known: self._figure.draw(analysis, known, width)
+        )
+
+    def plot(self, analysis: Analysis, kind: str, width: int) -> Picture:
+        return self._kept(
+            (kind, width),
+            analysis,
+            lambda known: plot_picture(analysis, kind, width, PLOT_HEIGHT, known),
         )
 
     def explore(self, analysis: Analysis) -> None:
@@ -41,7 +44,7 @@ class Pictures:
         self._figure.close()
 
     def _kept(
-        self, name: str, analysis: Analysis, draw: Callable[[ThresholdMap], Picture]
+        self, name: tuple[str, int], analysis: Analysis, draw: Callable[[ThresholdMap], Picture]
     ) -> Picture:
         """A picture is drawn again only for a new analysis, or once the map has learnt more."""
         known = self._map_of(analysis)
@@ -55,7 +58,8 @@ class Pictures:
     def _map_of(self, analysis: Analysis) -> ThresholdMap:
         key = Settings.of(analysis).map_key
         if self._map is None or self._map[0] != key:
-            self._map = key, ThresholdMap(analysis, *self._range)
+            counts = support_range(analysis.baskets, analysis.min_count)
+            self._map = key, ThresholdMap(analysis, *counts)
             self._figure.close()  # its scales only grow, and would dwarf what a filter leaves
         self._map[1].add(analysis)
         return self._map[1]

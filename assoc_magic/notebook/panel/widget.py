@@ -1,30 +1,37 @@
 """``Panel``: the widgets, put together and wired to an explorer."""
 
+import threading
+from collections.abc import Callable
 from contextlib import suppress
 from contextvars import copy_context
 from typing import Any
 from uuid import uuid4
 
 import ipywidgets as widgets
-from IPython.display import DisplayHandle, display
+from IPython.display import display
 
-from ... import markup
+from ...analysis.run import Analysis
 from ...errors import AssocError, LimitError
-from ...markup import tag
+from ...markup import Html, tag
+from ...options import MagicOptions
 from ...result import Result
-from ...views import rule_detail
-from . import host
-from .controls import confidence_control, further_controls, further_title, support_control
+from ...views.plots.probes import Setting
+from . import host, pointing
+from .controls import Controls
 from .explorer import Explorer
-from .footer import Exporter, line_html
-from .parts import descendants, label
-from .saved import saved_copy
-from .state import RULES, STEPS, View
-from .style import LIVE_STYLE
-from .viewer import Frame, Viewer, status_html
+from .exporter import Exporter
+from .pages import Pages, tabs_for
+from .parts import box, descendants, label
+from .rule_keys import at_level_of, rules_of
+from .saved import Bundle, StillOutput, still_copy
+from .script import WIDGET_VIEW, Script
+from .sliders import ConfidenceSlider, SupportSlider
+from .state import FINDINGS, STEPS, View
+from .status import Header, line_html, status_html
+from .style import LIVE_STYLE, picture_width
+from .viewer import Frame, Viewer
 
 _ROWS = 10
-_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 class Panel(widgets.VBox):  # type: ignore[misc]
@@ -34,9 +41,6 @@ class Panel(widgets.VBox):  # type: ignore[misc]
     ``background=False`` where the front end takes no updates from a thread. That is the default
     in Colab.
     """
-
-    _explorer: Explorer
-    _saved: dict[str, Any]
 
     def __init__(
         self,
@@ -55,12 +59,15 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         with suppress(LimitError):  # any slow work happens here, under the cell's progress bar
             len(result.analysis.rules)
         self._result, self._rows = result, result.show or _ROWS
+        self._order = order = result.order if order is None else order
+        self._explain = explain or order is not None
+        self._tabs = tabs_for(result.analysis, result.plots)
         self._background = host.takes_updates_from_threads() if background is None else background
-        self._complaint = ""  # about a value that was typed
-        self._name = f"am-saved-{uuid4().hex}"
-        self._output, self._saved = DisplayHandle(), {}  # the still copy, once it is displayed
+        self._warning = ""  # about saving
+        self._context = copy_context()
+        self._parts: list[Any] = []
         super().__init__(_dom_classes=["am", "am-panel", "tex2jax_ignore", "mathjax_ignore"])
-        view = View(STEPS if explain else RULES)
+        view = View(STEPS if explain else self._tabs[0])
         self._explorer = Explorer(result.analysis, view, self._rows, result.plots, order)
         host.close_with_cell(self.close)
         try:
@@ -74,8 +81,16 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         """The result at the controls' settings. Past a limit, it raises as a fresh run would."""
         analysis = self._explorer.current()
         if analysis is not self._result.analysis:
-            self._result = Result(analysis, self._result.show, self._result.plots)
+            self._result = self._result_of(analysis)
         return self._result
+
+    @property
+    def starred(self) -> Result:
+        """A result with just the starred rules of the current level, whatever the sliders say."""
+        self._explorer.wait()
+        analysis = self._explorer.analysis
+        rules = rules_of(at_level_of(self._explorer.view.starred, analysis), analysis)
+        return self._result_of(analysis.only(rules))
 
     def close(self) -> None:
         """Free the widgets, the figure and the worker. ``result`` stays readable."""
@@ -84,7 +99,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         host.forget(self.close)
         if hasattr(self, "_explorer"):
             self._explorer.close()
-        parts = list(descendants(self))
+        parts = [*descendants(self), *self._parts]
         super().close()
         for name in ("_repr_mimebundle_", "_ipython_display_"):  # a closed panel still displays
             self.__dict__.pop(name, None)
@@ -97,9 +112,9 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         except AssocError as error:
             return str(error)
 
-    def _repr_mimebundle_(self, **kwargs: Any) -> dict[str, Any]:
+    def _repr_mimebundle_(self, **kwargs: Any) -> Bundle:
         self._explorer.wait()
-        return saved_copy(self._explorer, self._rows, self._name) | self._live_bundle()
+        return self._still_copy() | self._live_bundle()
 
     def _ipython_display_(self, **kwargs: Any) -> None:
         """Two outputs: the widget, and a still copy that shows wherever the widget cannot."""
@@ -110,73 +125,140 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         self._explorer.look()  # so that idle work follows, however long ago the panel was made
         self._explorer.wait()
         if live := self._live_bundle():
-            display(live | {"text/plain": "Live panel"}, raw=True)
-        self._saved = saved_copy(self._explorer, self._rows, self._name)
-        self._output.display(self._saved, raw=True)
+            display(live | {"text/plain": ""}, raw=True)
+        self._still.display()
 
-    def _live_bundle(self) -> dict[str, Any]:
-        return {} if self.comm is None else {_WIDGET_VIEW: self.get_view_spec()}
+    def _result_of(self, analysis: Analysis) -> Result:
+        return Result(analysis, self._result.show, self._result.plots, self._order)
+
+    def _live_bundle(self) -> Bundle:
+        return {} if self.comm is None else {WIDGET_VIEW: self.get_view_spec()}
+
+    def _still_copy(self) -> Bundle:
+        return still_copy(
+            self._explorer, self._still_pages, self._tabs, self._magic_line(), self._script.name
+        )
+
+    def _magic_line(self) -> str:
+        explorer, result = self._explorer, self._result
+        explain = self._explain or explorer.view.tab == STEPS
+        shown = MagicOptions(
+            explain=explain, order=self._order, show=result.show, plot=result.plots
+        )
+        return explorer.settings.line(explorer.analysis.source, **shown.changed())
 
     def _build(self) -> None:
-        explorer, analysis, plots = self._explorer, self._result.analysis, self._result.plots
-        style = markup.STYLE + rule_detail.STYLE + LIVE_STYLE + f".{self._name}{{display:none}}"
-        notes = [tag("p", note, classes="am-note") for note in analysis.baskets.notes]
-        summary = tag("p", analysis.baskets.describe(), classes="am-muted")
+        explorer, analysis = self._explorer, self._result.analysis
+        self._script = Script(f"am-saved-{uuid4().hex}")
+        self._parts = [self._script, *descendants(self._script)]
+        self._still = StillOutput(self._still_copy, self._script)
+        self._still_pages = Pages(self._rows, self._order, live=False)
+        self._support = SupportSlider(analysis, self._change)
+        self._confidence = ConfidenceSlider(analysis.options, self._change)
         self._status, self._line = label("", "am-status-line"), label("", "am-reproduce")
-        self._strip = Frame("am-strip") if plots else None
-        self._further = further_controls(analysis, explorer.items, self._change)
-        self._viewer = Viewer(explorer, self._change, self._rows, plots)
+        self._controls, self._strip = Controls(analysis, self._change), Frame("am-strip")
+        self._viewer = Viewer(explorer, self._change, self._rows, self._tabs)
+        self._exporter = Exporter(
+            self._to_export, self._script, self._start, FINDINGS in self._tabs
+        )
+        style = tag("style", Html(f"{LIVE_STYLE}.{self._script.name}{{display:none}}"))
+        self._header = Header()
+        top = self._support.widget, self._confidence.widget, self._status
         self.children = [
-            label(tag("div", tag("style", markup.Html(style)), summary, *notes), "am-header"),
-            support_control(analysis, self._change).widget,
-            confidence_control(analysis, self._change).widget,
-            self._further,
-            self._status,
-            *([self._strip.widget] if self._strip else []),
+            label(style, "am-style"),
+            self._header.widget,
+            box(*top, classes="am-column am-top"),
+            self._controls.widget,
+            self._strip.widget,
             self._viewer.widget,
             self._line,
-            Exporter(lambda: self.result).widget,
+            self._exporter.widget,
+            self._script.holder,
         ]
         explorer.look()
         explorer.wait()
         self._paint()
+        self._exporter.follow(explorer.settings, explorer.view.starred)
+        self._listen()
+
+    def _listen(self) -> None:
+        explorer, shown = self._explorer, self._explorer.pages.grid.shown
+        self._script.serve(
+            ping=lambda: self._script.tell("pong"),
+            fit=self._fit,
+            follow=self._follow,
+            choose=lambda rule, on: explorer.choose(shown[rule], on),
+            star=lambda rule, on: explorer.star(shown[rule], on),
+            pick=lambda option, name, on: self._controls.pickers[option].pick(name, on),
+            hover=self._hover,
+            point=self._point,
+        )
         explorer.on_request = self._requested
         if self._background:
             # ipykernel 7 finds the request that an update belongs to in the sender's context.
-            self._context = copy_context()
             explorer.on_screen = lambda: self._context.copy().run(self._paint)
-            explorer.on_rest = self._save
+            explorer.on_rest = lambda: self._context.copy().run(self._still.update)
+
+    def _fit(self, width: int) -> None:
+        if picture_width(width) != self._explorer.view.width:
+            self._explorer.look(width=picture_width(width))
+
+    def _follow(self) -> None:
+        if self._still.follow_by_script():
+            self._explorer.look()
+
+    def _hover(self, **place: Any) -> None:
+        found = pointing.found_at(self._explorer, **place)
+        self._script.tell("hint", text=pointing.hint(self._explorer, found))
+
+    def _point(self, **place: Any) -> None:
+        found = pointing.found_at(self._explorer, **place)
+        if isinstance(found, Setting):
+            self._change(min_support=found.baskets, min_confidence=found.confidence)
+        elif found is not None:
+            self._explorer.browse(spot=found)
+
+    def _to_export(self, starred: bool) -> Result:
+        result = self.starred if starred else self.result
+        if starred and not result.n_rules:
+            raise AssocError("No rule is starred. Click the star beside a rule first.")
+        return result
+
+    def _start(self, work: Callable[[], None]) -> None:
+        if self._background:
+            threading.Thread(target=copy_context().run, args=[work], name="assoc-export").start()
+        else:
+            work()
 
     def _change(self, **changes: Any) -> bool:
         try:
-            self._complaint = ""
             self._explorer.change(**changes)
         except AssocError as error:
-            self._complaint = str(error)
-            self._explorer.look()
-        self._further.set_title(0, further_title(self._explorer.settings.options))
-        return not self._complaint
+            self._explorer.complain(str(error))
+            return False
+        return True
 
     def _requested(self) -> None:
         self._context = copy_context()
+        self._exporter.follow(self._explorer.settings, self._explorer.view.starred)
+        if (warning := self._still.warning()) != self._warning:
+            self._warning = warning
+            self._explorer.look()
         if self._background:
             return
         while not self._explorer.wait(0.02):
             self._paint()
         self._paint()
-        self._save()
+        self._still.update()
 
     def _paint(self) -> None:
-        screen = self._explorer.screen
+        explorer = self._explorer
+        screen, options, latest = explorer.screen, explorer.settings.options, explorer.analysis
+        self._header.show(latest)
+        self._support.show(options, latest)
+        self._confidence.show(options)
+        self._controls.show(options, latest)
         self._viewer.show(screen)
-        self._line.value = line_html(screen.line)
-        if self._strip is not None:
-            self._strip.show(screen.strip)
-        self._status.value = status_html(screen, self._complaint)
-
-    def _save(self) -> None:
-        if not (self._saved and host.in_kernel()):
-            return
-        old, self._saved = self._saved, saved_copy(self._explorer, self._rows, self._name)
-        if self._saved != old:
-            self._context.copy().run(self._output.update, self._saved, raw=True)
+        self._line.value = line_html(self._magic_line())
+        self._strip.show(screen.strip)
+        self._status.value = status_html(screen, self._warning)

@@ -6,7 +6,7 @@ A frame restores those pixels and draws only what a slider moves.
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -29,12 +29,16 @@ if TYPE_CHECKING:
 
 _SUPPORT_BARS, _CONFIDENCE_BARS = 28, 20
 _LEVELS_PER_BAR = LEVELS // _CONFIDENCE_BARS
+_ONE_ROW_WIDTH = 740  # in CSS pixels: below it, the map goes under the histograms
+
+Box = tuple[float, float, float, float]  # left, bottom, width and height, in inches
 
 
 @dataclass(frozen=True)
 class _Scales:
     """What the axes depend on. The heights only ever grow, in large steps."""
 
+    width: int
     support: SupportAxis
     map_highest: int
     itemsets: int
@@ -71,19 +75,20 @@ class _Histogram:
 
 
 class LiveFigure:
-    """One lasting figure, of this size in CSS pixels. Use it from one thread at a time."""
+    """One lasting figure. Use it from one thread at a time."""
 
-    def __init__(self, width: float = 880, height: float = 230) -> None:
-        self._figure = new_figure(width / PIXELS_PER_INCH, height / PIXELS_PER_INCH)
+    def __init__(self) -> None:
+        self._figure = new_figure(1, 1)
         self._canvas: Any = self._figure.canvas
         self._scales: _Scales | None = None
         self._grid: tuple[Array, Array] | None = None
         self._axes_pixels = self._map_pixels = None
 
-    def draw(self, analysis: Analysis, threshold_map: ThresholdMap) -> Picture:
+    def draw(self, analysis: Analysis, threshold_map: ThresholdMap, width: int = 880) -> Picture:
+        """The strip, this many CSS pixels wide."""
         threshold_map.add(analysis)
         listed = Tally.of(analysis.itemsets.counts)
-        scales = self._scales_for(analysis, listed, threshold_map)
+        scales = self._scales_for(analysis, listed, threshold_map, width)
         edges = scales.support.edges(scales.support.lowest, _SUPPORT_BARS)
         if scales != self._scales:
             self._draw_axes(scales, edges, threshold_map)
@@ -95,14 +100,16 @@ class LiveFigure:
         self._canvas.restore_region(self._map_pixels)
         for artist in self._moving:
             self._figure.draw_artist(artist)
-        return snapshot(self._figure, compression=1)
+        return replace(snapshot(self._figure, compression=1), probe=self._map.setting_at)
 
     def close(self) -> None:
         """Free the figure's artists and pixels."""
         self._figure.clear()
         self._scales = self._grid = self._axes_pixels = self._map_pixels = None
 
-    def _scales_for(self, analysis: Analysis, listed: Tally, known: ThresholdMap) -> _Scales:
+    def _scales_for(
+        self, analysis: Analysis, listed: Tally, known: ThresholdMap, width: int
+    ) -> _Scales:
         highest = max(int(analysis.baskets.item_counts.max(initial=1)), known.highest_count)
         axis = SupportAxis(known.lowest_count, highest, known.n_baskets)
         edges = axis.edges(axis.lowest, _SUPPORT_BARS)
@@ -112,8 +119,9 @@ class LiveFigure:
             for count in (axis.lowest, analysis.min_count)
         )
         least = 5 if axis.discrete else 10**5
-        old = self._scales or _Scales(axis, 0, least, least, ())
+        old = self._scales or _Scales(width, axis, 0, least, least, ())
         return _Scales(
+            width,
             axis,
             known.highest_count,
             _ceiling(max(itemsets, old.itemsets)),
@@ -123,17 +131,9 @@ class LiveFigure:
 
     def _draw_axes(self, scales: _Scales, edges: Array, known: ThresholdMap) -> None:
         self.close()
-        width, height = self._figure.get_size_inches()
-        room, foot, tall = (width - 2.3) / 3, 0.42, height - 0.9
-        support, confidence, both, legend = (
-            Chart.within(self._figure, (left, foot, wide, tall))
-            for left, wide in (
-                (0.45, room),
-                (room + 1, room),
-                (2 * room + 1.8, room - 0.08),
-                (width - 0.52, 0.09),
-            )
-        )
+        height, boxes = _layout(scales.width)
+        self._figure.set_size_inches(scales.width / PIXELS_PER_INCH, height / PIXELS_PER_INCH)
+        support, confidence, both, legend = (Chart.within(self._figure, box) for box in boxes)
         scales.support.draw(support, *scales.support.start(edges[[0, -1]]))
         self._itemsets = _Histogram(support, "Itemsets by support", scales.itemsets)
         confidence_ticks(confidence, "x")
@@ -197,6 +197,23 @@ class LiveFigure:
             at=float(least),
             words=words,
         )
+
+
+def _layout(pixels: int) -> tuple[int, list[Box]]:
+    """The figure's height in pixels, and the places of the three charts and the colour bar."""
+    width, foot = pixels / PIXELS_PER_INCH, 0.42
+    if pixels >= _ONE_ROW_WIDTH:
+        height, room, tall, upper = 230, (width - 2.3) / 3, 1.5, foot
+        map_left = 2 * room + 1.8
+    else:
+        height, room, tall, upper = 372, (width - 1.2) / 2, 1.02, 2.36
+        map_left = 0.66
+    return height, [
+        (0.45, upper, room, tall),
+        (room + 1, upper, room, tall),
+        (map_left, foot, width - 0.61 - map_left, tall),
+        (width - 0.52, foot, 0.09, tall),
+    ]
 
 
 def _rule_bars(by_level: Array) -> Array:
