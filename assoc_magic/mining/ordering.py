@@ -1,16 +1,16 @@
 """A total order of itemsets that does not depend on how they were found."""
 
-from collections.abc import Callable, Sequence
-from functools import partial
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
 from ..data.itemsets import Itemsets
 from ..data.labels import Labels
-from ..runtime.jobs import wait_for
+from ..runtime.jobs import checkpoint
 from ..runtime.kernels import Array
 
 Key = Callable[[Array], Array]  # from row numbers to values that sort the best row first
+_FEW_ROWS = 2_000
 
 
 def first_rows(keys: Sequence[Key], rows: Array, limit: int | None = None) -> Array:
@@ -26,8 +26,59 @@ def first_rows(keys: Sequence[Key], rows: Array, limit: int | None = None) -> Ar
             wanted -= len(ahead[-1])
             rows = rows[values == cut]
         rows = np.concatenate([*ahead, rows if limit else rows[:0]])
-    sort = partial(np.lexsort, [key(rows) for key in reversed(keys)])
-    return rows[(wait_for("Sorting", sort) if len(rows) > 200_000 else sort())[:limit]]
+    columns = [key(rows) for key in reversed(keys)]
+    return rows[(_radix_order(columns) if len(rows) > _FEW_ROWS else np.lexsort(columns))[:limit]]
+
+
+def _radix_order(columns: Sequence[Array]) -> Array:
+    """As ``np.lexsort``, but several times quicker, as NumPy sorts plain integers with SIMD.
+
+    Each pass sorts words that hold some of the keys' bits above a row's place so far.
+
+    >>> _radix_order([np.array([1, 0, 0]), np.array([0.5, 0.5, -np.inf])]).tolist()
+    [2, 1, 0]
+    """
+    order = None
+    places = np.arange(len(columns[0]), dtype=np.uint64)
+    place_bits = len(places).bit_length()
+    for digit in _digits(columns, 64 - place_bits):
+        checkpoint("Sorting")
+        words = digit if order is None else digit.take(order)
+        words <<= place_bits
+        words |= places
+        words.sort()
+        words &= (1 << place_bits) - 1
+        order = words.view(np.int64) if order is None else order.take(words.view(np.int64))
+    return places.view(np.int64) if order is None else order
+
+
+def _digits(columns: Sequence[Array], width: int) -> Iterator[Array]:
+    """The columns' bits end to end, ``width`` at a time from the lowest. Higher bits are junk."""
+    digit, filled = None, 0
+    for bits in map(_unsigned, columns):
+        n_bits = int(bits.max()).bit_length()
+        while n_bits > 0:
+            part = bits << filled
+            digit = part if digit is None else np.bitwise_or(digit, part, out=digit)
+            n_bits, filled, n_taken = n_bits - (width - filled), filled + n_bits, width - filled
+            if filled >= width:
+                yield digit
+                digit, filled = None, 0
+                bits >>= n_taken
+    if digit is not None:
+        yield digit
+
+
+def _unsigned(values: Array) -> Array:
+    """Whole numbers from 0 that are in the same order as some numbers."""
+    with np.errstate(invalid="ignore"):
+        whole = values.astype(np.int64)
+    if values.dtype.kind == "f" and not np.array_equal(whole, values):
+        whole = np.add(values, 0.0, dtype=np.float64).view(np.int64)  # -0.0 becomes 0.0
+        whole ^= (whole >> 63) & (2**63 - 1)
+        whole[np.isnan(values)] = 2**63 - 1
+    whole -= whole.min()
+    return whole.view(np.uint64)
 
 
 def as_words(rows: Array) -> Array:

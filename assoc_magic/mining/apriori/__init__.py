@@ -63,8 +63,9 @@ def apriori(
             return Itemsets.from_levels(levels)
         if len(levels) == 1:
             rows, counts = scanner.frequent_pairs(room)
-            descending = np.argsort(-(rows[:, 0].astype(np.int64) * len(order) + rows[:, 1]))
-            rows, counts = rows.take(descending, axis=0), counts[descending]
+            if search.max_len != 2:  # the join needs them in order
+                descending = np.argsort(-(rows[:, 0].astype(np.int64) * len(order) + rows[:, 1]))
+                rows, counts = rows.take(descending, axis=0), counts[descending]
         else:
             level = Level(rows, is_rooted)
             if level.n_joins > max(MAX_JOINS, 100 * search.limit):
