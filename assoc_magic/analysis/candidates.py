@@ -84,11 +84,7 @@ def _tested(analysis: Analysis) -> Tested:
     options, constraints = analysis.options, analysis.constraints
     if not (options.lhs or options.lhs_only or options.rhs):
         return evidence(analysis).tested()
-    in_lhs, in_rhs = constraints.in_lhs, constraints.in_rhs
-    return evidence(analysis).tested(
-        in_lhs.tobytes() + in_rhs.tobytes(),
-        lambda a, b: (in_lhs[a] & in_rhs[b]) | (in_lhs[b] & in_rhs[a]),
-    )
+    return evidence(analysis).tested(constraints.in_lhs, constraints.in_rhs)
 
 
 def _allowed(analysis: Analysis, pairs: Pairs) -> Rules:

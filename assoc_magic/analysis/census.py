@@ -7,11 +7,11 @@ import numpy as np
 
 from ..data.baskets import LocalBaskets
 from ..data.ragged import Ragged, offsets_of
-from ..runtime.jobs import checkpoint
+from ..runtime.jobs import checkpoint, spans
 from ..runtime.kernels import Array
 from .chance import Chance, size_classes
 
-_BLOCK = 1 << 17  # numbers handled at once, so that they stay in the processor's cache
+_BLOCK = 1 << 16  # numbers handled at once, so that they stay in the processor's cache
 _FEW_BASKETS = 40_000
 MOST_ITEMS = 1 << 16  # a pair's key fits 32 bits
 
@@ -86,9 +86,10 @@ class Census:
         kept = np.flatnonzero(places >= 0)
         starts = np.searchsorted(kept, offsets_of(self.baskets.rows.lengths[rows]))
         held = Ragged(starts, places.take(kept).view(np.uint32))
+        places_paired = np.tril_indices(int(held.lengths.max(initial=0)), -1)
         for length in (np.flatnonzero(np.bincount(held.lengths)[2:]) + 2).tolist():
             alike = np.flatnonzero(held.lengths == length)
-            lower, upper = np.triu_indices(length, 1)
+            upper, lower = (side[: length * (length - 1) // 2] for side in places_paired)
             for part in blocks(alike, len(lower), "Counting pairs"):
                 matrix = np.sort(held.codes.take(starts[part, None] + np.arange(length))).T.copy()
                 keys = (matrix * np.uint32(len(items))).take(lower, 0) + matrix.take(upper, 0)
@@ -111,10 +112,7 @@ class Bitsets:
         self._slot = np.zeros(len(census.present), np.int64)  # the others share a spare slot
         self._slot[items] = np.arange(1, len(items) + 1)
         self._words = np.zeros((len(items) + 1, self.width), np.uint64)
-        places = (self._slot * 8 * self.width).take(rows.codes)
-        places += np.repeat(self._bit >> 3, rows.lengths)
-        bits = np.repeat((1 << (self._bit & 7)).astype(np.uint8), rows.lengths)
-        np.add.at(self._words.view(np.uint8).ravel(), places, bits)
+        self._fill(rows)
         weights = census.baskets.weights
         digits = range(int(weights.max()).bit_length() if census.is_weighted else 0)
         self._weight_digits = [self._marking(weights >> digit & 1) for digit in digits]
@@ -160,6 +158,15 @@ class Bitsets:
         row = np.zeros(64 * self.width, np.int64)
         row[self._bit] = np.arange(len(self._bit))
         return row
+
+    def _fill(self, rows: Ragged) -> None:
+        first_bytes, all_bytes = self._slot * 8 * self.width, self._words.view(np.uint8).ravel()
+        for start, stop in spans(len(rows), len(rows.codes) // _BLOCK):
+            checkpoint("Counting pairs")
+            bits, lengths = self._bit[start:stop], rows.lengths[start:stop]
+            places = first_bytes.take(rows.codes[rows.offsets[start] : rows.offsets[stop]])
+            places += (bits >> 3).repeat(lengths)
+            np.add.at(all_bytes, places, (1 << (bits & 7)).astype(np.uint8).repeat(lengths))
 
     def _marking(self, row_mask: Array) -> Array:
         marks = np.zeros(64 * self.width, bool)

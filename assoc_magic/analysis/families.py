@@ -29,8 +29,11 @@ class Families:
 
     @cached_property
     def names(self) -> list[str]:
+        return self.first_names(len(self))
+
+    def first_names(self, how_many: int) -> list[str]:
         """Where a name is taken already, the commonest item follows it in brackets."""
-        groups, items = self.members.to_lists(), self.kinship.baskets.labels.items
+        groups, items = self.members.to_lists()[:how_many], self.kinship.baskets.labels.items
         names: dict[str, None] = {}
         for group in groups:
             name = _name(self.kinship, group)

@@ -78,7 +78,7 @@ def _steps(left: Items, right: Items) -> Iterator[tuple[Items, Items, Items]]:
 
 def _log_bound(length: int, n_items: int) -> float:
     """Bonferroni's bound, with a share of the level for each length."""
-    return math.log(LEVEL / 2 ** (length - 2)) - math.log(max(math.comb(n_items, length), 1))
+    return math.log(LEVEL / 2**length) - math.log(max(math.comb(n_items, length), 1))
 
 
 def _promising(analysis: Analysis) -> list[tuple[Items, Items]]:

@@ -4,7 +4,7 @@ A quick screen picks the most promising pairs, and those are then counted in eve
 """
 
 import math
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from dataclasses import dataclass, fields
 from typing import Self, TypeVar
 
@@ -21,12 +21,11 @@ from .screening import screen
 from .variants import Kinship, Likeness
 
 T = TypeVar("T")
-PairMask = Callable[[Array, Array], Array]
 
 IN_SPARK = "Findings need the baskets in memory, and these are in Spark."
-LEVEL = 0.02  # of false discoveries
+LEVEL = 0.05
 LEAST_RATIO = 1.2  # of a count to its expected value: a smaller effect is not worth acting on
-_SHORTLIST = 3_000
+_SHORTLIST = 2_500
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,19 +64,25 @@ class Evidence:
         self.census, self.kinship = census, kinship
         self.items = census.commonest(census.floor, MOST_ITEMS)
         self._screened = screen(census, self.items)
-        self._tested: dict[Hashable, Tested] = {}
+        self._tested: dict[bytes, Tested] = {}
 
-    def tested(self, key: Hashable = None, wanted: PairMask | None = None) -> Tested:
-        """The significant pairs, perhaps among those in a mask, which the key stands for."""
+    def tested(self, in_lhs: Array | None = None, in_rhs: Array | None = None) -> Tested:
+        """The significant pairs: all, or those with an item for each of two sides."""
+        left, right = (self.census.present if side is None else side for side in (in_lhs, in_rhs))
+        key = b"" if in_lhs is None and in_rhs is None else left.tobytes() + right.tobytes()
         if key not in self._tested:
-            self._tested = {k: v for k, v in self._tested.items() if k is None}
-            self._tested[key] = self._test(*self._shortlist(wanted))
+            n_left, n_right, n_both = (
+                int(s[self.items].sum()) for s in (left, right, left & right)
+            )
+            n_tests = n_left * n_right - math.comb(n_both + 1, 2)
+            self._tested = {k: v for k, v in self._tested.items() if not k}
+            self._tested[key] = self._test(*self._shortlist(left, right), n_tests)
         return self._tested[key]
 
-    def _shortlist(self, wanted: PairMask | None) -> tuple[Array, Array]:
+    def _shortlist(self, left: Array, right: Array) -> tuple[Array, Array]:
         """The most promising pairs. Variants may crowd those, so half come from the rest."""
         first, second, promise, ratio = self._screened
-        rows = np.arange(len(first)) if wanted is None else np.flatnonzero(wanted(first, second))
+        rows = np.flatnonzero((left[first] & right[second]) | (left[second] & right[first]))
         size = self.census.affordable(_SHORTLIST)
         best = first_rows([lambda some: -promise[some]], rows, size)
         rest = np.delete(rows, np.searchsorted(rows, best))
@@ -85,12 +90,11 @@ class Evidence:
         rows = np.concatenate([best, first_rows([lambda some: -promise[some]], rest, size)])
         return first[rows], second[rows]
 
-    def _test(self, first: Array, second: Array) -> Tested:
+    def _test(self, first: Array, second: Array, n_tests: int) -> Tested:
         census, totals = self.census, self.census.baskets.item_counts
         bitsets = Bitsets(census, np.union1d(first, second))
         count = bitsets.together(first, second)
         expected, variance = census.chance.meetings(*census.item_counts[[first, second]])
-        n_tests = math.comb(len(self.items), 2)
         passed = _discoveries(log_p_above(count, expected, variance), n_tests)
         passed &= (count >= census.floor) & (count >= LEAST_RATIO * expected)
         passed &= count / totals[first] > totals[second] / max(len(census.baskets), 1)  # lift > 1

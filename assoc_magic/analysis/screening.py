@@ -1,4 +1,4 @@
-"""A rough look at every pair of items, in a sample of bounded cost."""
+"""A rough look at every pair of items, in a sample that costs little more than one pass."""
 
 from typing import NamedTuple
 
@@ -8,7 +8,8 @@ from ..runtime.kernels import Array
 from .census import Census
 from .chance import surprise
 
-_SCREENED_MEETINGS = 1_000_000
+_SCREENED_MEETINGS = 600_000
+_MEETINGS_PER_ENTRY = 0.7  # so that the sample grows with large data
 _GOLDEN = np.uint32(0x9E3779B9)
 
 
@@ -41,22 +42,23 @@ def screen(census: Census, items: Array) -> Screened:
 
 
 def _sample(census: Census, items: Array) -> tuple[Array, float]:
-    """Rows that hold a bounded number of meetings, and the share of all meetings that those are.
+    """Rows that hold a limited number of meetings, and the share of all meetings that those are.
 
     Large baskets cost the most and say the least, so they are thinned first.
     """
+    budget = max(_SCREENED_MEETINGS, _MEETINGS_PER_ENTRY * census.sizes.sum())
     totals = census.baskets.item_counts
     share_kept = totals[items].sum() / max(totals[census.present].sum(), 1)
     n_rows = np.bincount(census.sizes)
     sizes = np.arange(len(n_rows))
     costs = sizes * (sizes - 1) * (share_kept**2 / 2)
-    if costs @ n_rows <= _SCREENED_MEETINGS:
+    if costs @ n_rows <= budget:
         return np.flatnonzero(census.sizes > 1), 1
     low, high = 0.0, costs.max()
     for _ in range(40):
         cap = (low + high) / 2
-        fits = np.minimum(costs, cap) @ n_rows <= _SCREENED_MEETINGS
+        fits = np.minimum(costs, cap) @ n_rows <= budget
         low, high = (cap, high) if fits else (low, cap)
-    draws = np.arange(len(census.sizes), dtype=np.uint32) * _GOLDEN  # evenly spread, repeatably
-    chances = np.where(sizes > 1, 2**32 * cap / costs.clip(1e-9), 0)
-    return np.flatnonzero(draws < chances[census.sizes]), _SCREENED_MEETINGS / (costs @ n_rows)
+    draws = np.arange(1, len(census.sizes) + 1, dtype=np.uint32) * _GOLDEN  # evenly spread
+    chances = np.where((sizes > 1) & (costs < 4 * budget), 2**32 * cap / costs.clip(1e-9), 0)
+    return np.flatnonzero(draws < chances[census.sizes]), budget / (costs @ n_rows)

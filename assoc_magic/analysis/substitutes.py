@@ -8,10 +8,9 @@ from ..runtime.jobs import job
 from ..runtime.kernels import Array
 from .census import Census
 from .chance import log_tail
-from .pairs import LEAST_RATIO, Pairs, evidence
+from .pairs import LEAST_RATIO, LEVEL, Pairs, evidence
 from .run import Analysis
 
-_LEVEL = 0.05
 _LEAST_EXPECTED = 5  # below this, even a pair that never meets is no surprise
 _MOST_ITEMS = 4_000
 
@@ -29,7 +28,7 @@ def substitutes(analysis: Analysis) -> tuple[Pairs, Array]:
     count = _meetings(census, items[used])[*places.reshape(2, -1)]
     pairs = Pairs(items[first], items[second], count, expected[first, second])
     log_p = log_tail(pairs.count, pairs.expected)
-    passed = (log_p <= math.log(_LEVEL / max(len(pairs), 1))) & (pairs.ratio <= 1 / LEAST_RATIO)
+    passed = (log_p <= math.log(LEVEL / max(len(pairs), 1))) & (pairs.ratio <= 1 / LEAST_RATIO)
     rows = np.flatnonzero(passed)
     rows = rows[np.argsort(log_p[rows], kind="stable")]
     return pairs.take(rows), np.exp(log_p[rows])

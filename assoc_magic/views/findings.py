@@ -99,9 +99,9 @@ def _rounded(share: float) -> str:
 
 
 def _why_none(analysis: Analysis) -> str:
-    unlike = "different products" if len(families(analysis)) else "items"
-    many = " and by many customers" * analysis.baskets.has_customers
-    return f"none, as no {unlike} here occur together clearly more often than by chance{many}"
+    unlike = " between different products" * bool(len(families(analysis)))
+    many = " and to have many customers" * analysis.baskets.has_customers
+    return f"none, as no rule{unlike} was found to beat chance{many}"
 
 
 def _thresholds(analysis: Analysis) -> str:
@@ -120,6 +120,6 @@ def _families(analysis: Analysis) -> str:
     found = families(analysis)
     if not len(found):
         return ""
-    named, others = "; ".join(found.names[:_FAMILIES_NAMED]), len(found) - _FAMILIES_NAMED
+    named, others = "; ".join(found.first_names(_FAMILIES_NAMED)), len(found) - _FAMILIES_NAMED
     more = f"; and {others:,} more" if others > 0 else ""
     return f"Left out as variants that sell as a set (see .families): {named}{more}."

@@ -97,7 +97,7 @@ class Report:
 @job()
 def build_report(analysis: Analysis, show: int | None = None) -> Report:
     findings = findings_section(analysis, show)
-    is_led = bool(findings and findings.lines)
+    is_led = findings is not None and len(findings.lines) >= _ROWS_BELOW_FINDINGS
     tables = []
     comparisons: list[Section] = []
     with suppress(LimitError):
@@ -187,7 +187,7 @@ def _n_rows(analysis: Analysis, show: int | None, total: int, is_led: bool) -> i
 
 
 def _rules_section(analysis: Analysis, show: int | None, is_led: bool) -> Section:
-    """The best rules. With no findings above them, they should not all say the same."""
+    """The best rules. With few findings above them, they should not all say the same."""
     rules, labels, sort = analysis.rules, analysis.labels, analysis.sort
     size = _n_rows(analysis, show, len(rules), is_led)
     if is_led or is_exercise(analysis):
