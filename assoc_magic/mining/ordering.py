@@ -6,11 +6,11 @@ import numpy as np
 
 from ..data.itemsets import Itemsets
 from ..data.labels import Labels
-from ..runtime.jobs import checkpoint
+from ..runtime.jobs import checkpoint, run_tasks, thread_count
 from ..runtime.kernels import Array
 
 Key = Callable[[Array], Array]  # from row numbers to values that sort the best row first
-_FEW_ROWS = 2_000
+_FEW_ROWS, _PIECE_ROWS = 2_000, 60_000
 
 
 def first_rows(keys: Sequence[Key], rows: Array, limit: int | None = None) -> Array:
@@ -27,7 +27,24 @@ def first_rows(keys: Sequence[Key], rows: Array, limit: int | None = None) -> Ar
             rows = rows[values == cut]
         rows = np.concatenate([*ahead, rows if limit else rows[:0]])
     columns = [key(rows) for key in reversed(keys)]
-    return rows[(_radix_order(columns) if len(rows) > _FEW_ROWS else np.lexsort(columns))[:limit]]
+    return rows[(_order(columns) if len(rows) > _FEW_ROWS else np.lexsort(columns))[:limit]]
+
+
+def _order(columns: Sequence[Array]) -> Array:
+    """Sort roughly by the leading column, and then fully in pieces that fit a core's cache."""
+    if len(columns[0]) < 2 * _PIECE_ROWS:
+        return _radix_order(columns)
+    rough = _unsigned(columns[-1])
+    rough >>= max(int(rough.max()).bit_length() - 32, 0)
+    order = _radix_order([rough])
+    samples = rough.take(order[_PIECE_ROWS::_PIECE_ROWS])
+    starts = np.unique(np.searchsorted(rough, samples, sorter=order))
+
+    def finish(piece: Array) -> None:
+        piece[:] = piece.take(_radix_order([column.take(piece) for column in columns]))
+
+    run_tasks("Sorting", np.split(order, starts[starts > 0]), finish, thread_count())
+    return order
 
 
 def _radix_order(columns: Sequence[Array]) -> Array:
@@ -42,7 +59,7 @@ def _radix_order(columns: Sequence[Array]) -> Array:
     places = np.arange(len(columns[0]), dtype=np.uint64)
     place_bits = len(places).bit_length()
     for digit in _digits(columns, 64 - place_bits):
-        checkpoint("Sorting")
+        checkpoint()
         words = digit if order is None else digit.take(order)
         words <<= place_bits
         words |= places
