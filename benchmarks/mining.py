@@ -10,12 +10,21 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import peers
+import questions
 import resources
 import workloads
 from features import features
+from first_use import first_use
 
 FRAME_PEERS = ["mlxtend", "rusket"]
-JOBS = [*peers.PYFIM_JOBS, *FRAME_PEERS, "memory", "scaling", "first-cell", "features"]
+ON_WORKLOADS = [*peers.PYFIM_JOBS, *FRAME_PEERS, "memory"]
+ON_REAL_DATA = {
+    "pairs": questions.pair_rules,
+    "one-item": questions.one_item,
+    "cores": questions.cores,
+    "hopeless": questions.hopeless,
+}
+JOBS = [*ON_WORKLOADS, *ON_REAL_DATA, "scaling", "first-use", "features"]
 
 
 def main() -> None:
@@ -33,24 +42,30 @@ def main() -> None:
     if unknown := set(jobs) - set(JOBS):
         parser.error(f"unknown jobs: {', '.join(unknown)}")
 
+    os.environ["ASSOC_MAGIC_KERNELS"] = "compiled"  # only first-use is about compiling
     with TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        loads = workloads.real(arguments.data, scratch) if arguments.data else []
-        loads = [
-            load for load in loads + workloads.synthetic(scratch) if arguments.only in load.name
-        ]
+        _run(jobs, arguments.data, Path(folder), arguments.only)
+
+
+def _run(jobs: list[str], data: Path | None, scratch: Path, only: str) -> None:
+    if set(jobs) & set(ON_WORKLOADS):
+        loads = (workloads.real(data, scratch) if data else []) + workloads.synthetic(scratch)
+        loads = [load for load in loads if only in load.name]
         if chosen := [job for job in peers.PYFIM_JOBS if job in jobs]:
             peers.against_pyfim(loads, chosen)
         if chosen := [job for job in FRAME_PEERS if job in jobs]:
             peers.against_frames(loads, chosen)
         if "memory" in jobs:
             resources.memory(loads, scratch)
-        if "scaling" in jobs:
-            resources.scaling(scratch)
-        if "first-cell" in jobs:
-            resources.first_cell(scratch)
-        if "features" in jobs:
-            features(scratch)
+    for job, run in ON_REAL_DATA.items():
+        if data and job in jobs:
+            run(data, only)
+    if "scaling" in jobs:
+        resources.scaling(scratch)
+    if "first-use" in jobs:
+        first_use(data, scratch, only)
+    if "features" in jobs:
+        features(scratch)
 
 
 if __name__ == "__main__":

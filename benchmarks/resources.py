@@ -1,66 +1,12 @@
-"""What is measured in a new process: peak memory, growth with the data, and the first cell."""
+"""Peak memory, and growth with the data."""
 
 import multiprocessing
-import os
-import subprocess
-import sys
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from timing import ms, peak_megabytes, print_header, print_row, race
 from workloads import Workload, dense_baskets, sparse_baskets, write
-
-_OUR_CELL = """
-shell.run_line_magic("load_ext", "assoc_magic")
-display(shell.run_cell_magic("fpgrowth", "-s 50% -c 0.7", BODY))
-"""
-_MLXTEND_CELL = """
-import io
-import matplotlib.pyplot as plt
-import pandas as pd
-from mlxtend.frequent_patterns import association_rules, fpgrowth
-from mlxtend.preprocessing import TransactionEncoder
-rows = [line.split(", ") for line in BODY.splitlines()]
-encoder = TransactionEncoder()
-table = pd.DataFrame(encoder.fit_transform(rows), columns=encoder.columns_)
-itemsets = fpgrowth(table, 0.5, use_colnames=True)
-rules = association_rules(itemsets, len(rows), min_threshold=0.7)
-display(itemsets, rules)
-figure, axes = plt.subplots(1, 2)
-axes[0].hist(itemsets.support), axes[1].hist(rules.confidence)
-figure.savefig(io.BytesIO(), format="png")
-"""
-_SHELL = """
-import sys, time
-from IPython import InteractiveShell
-from IPython.display import display
-shell = InteractiveShell.instance()
-BODY = "bread, milk\\nbread, beer, eggs\\nmilk, beer, cola\\nbread, milk, beer\\nbread, milk, cola"
-started = time.perf_counter()
-{}
-print(time.perf_counter() - started, file=sys.stderr)
-"""
-
-
-def _cell_seconds(cell: str) -> float:
-    with TemporaryDirectory() as empty_cache:
-        environment = os.environ | {"NUMBA_CACHE_DIR": empty_cache}
-        command = [sys.executable, "-c", _SHELL.format(cell)]
-        done = subprocess.run(command, env=environment, capture_output=True, check=True)
-    return float(done.stderr.split()[-1])
-
-
-def first_cell(scratch: Path) -> None:
-    print_header("A first cell in a new process, with nothing compiled", "cell", "time")
-    rounds = [[_cell_seconds(cell) for cell in (_OUR_CELL, _MLXTEND_CELL)] for _ in range(5)]
-    for name, times in zip(["typed", "typed, mlxtend"], zip(*rounds, strict=True), strict=True):
-        print_row([name, ms(sorted(times)[2])])
-    path = write(scratch / "first.txt", sparse_baskets(100_000))
-    line = f'display(shell.run_line_magic("fpgrowth", "{path.as_posix()} -s 40"))'
-    compiling = _cell_seconds(_OUR_CELL.split("display")[0] + line)
-    print_row(["100,000 baskets, compiling", ms(compiling)])
 
 
 def _mine(who: str, load: Workload) -> Any:

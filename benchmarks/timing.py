@@ -13,15 +13,15 @@ _ROUNDS = 9
 _PATIENCE_SECONDS = 3
 
 
-def race(*calls: Callable[[], Any]) -> list[float]:
+def race(*calls: Callable[[], Any], patience: float = _PATIENCE_SECONDS) -> list[float]:
     """Each call's median seconds. They take turns, so that a noisy moment slows them all.
 
-    A call drops out once it has used three seconds. Freeing its result is not timed.
+    A call drops out once it has used ``patience`` seconds. Freeing its result is not timed.
     """
     times: list[list[float]] = [[] for _ in calls]
     for _ in range(_ROUNDS):
         for call, taken in zip(calls, times, strict=True):
-            if sum(taken) < _PATIENCE_SECONDS:
+            if sum(taken) < patience:
                 gc.collect()
                 started = time.perf_counter()
                 result = call()
