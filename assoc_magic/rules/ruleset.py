@@ -39,7 +39,12 @@ class Rules:
     def take(self, rows: Array) -> Self:
         """Some of the rules, by number or by mask."""
         rows = np.flatnonzero(rows) if rows.dtype == bool else rows
-        return replace(self, left=self.left[rows], right=self.right[rows], whole=self.whole[rows])
+        return replace(
+            self,
+            left=self.left.take(rows),
+            right=self.right.take(rows),
+            whole=self.whole.take(rows),
+        )
 
     def on(self, baskets: Baskets, code_there: Array | None = None) -> Self:
         """The same rules, able to take value and customers from the baskets that they count.
@@ -54,8 +59,10 @@ class Rules:
 
     @cached_property
     def counts(self) -> Counts:
+        counts = self.itemsets.counts
+        counts = counts.astype(float) if len(self) > len(counts) else counts
         ab, a, b = (
-            self.itemsets.counts.take(numbers).astype(float)
+            counts.take(numbers).astype(float, copy=False)
             for numbers in (self.whole, self.left, self.right)
         )
         return Counts(
@@ -99,15 +106,19 @@ class Rules:
 
             return key
 
+        def by_left_count(rows: Array) -> Array:  # of equal counts, the more confident first
+            return self.itemsets.counts.take(self.left.take(rows))
+
         def by_sides(rows: Array) -> Array:
             sides = np.concatenate([self.left[rows], self.right[rows]])
             left, right = np.split(reading_rank(self.itemsets, sides, labels), 2)
-            ranks: Array = left * len(self.itemsets) + right
+            ranks: Array = left * (right.max(initial=0) + 1) + right
             return ranks
 
         everything = np.arange(len(self))
-        ties = [by_measure(name) for name in ("lift", "count", "confidence") if name != sort]
-        return first_rows([by_measure(sort, reverse), *ties, by_sides], everything, limit)
+        ties = [by_measure(name) for name in ("lift", "count") if name != sort]
+        keys = [by_measure(sort, reverse), *ties, by_left_count, by_sides]
+        return first_rows(keys, everything, limit)
 
 
 def at_least(above: list[Array], below: list[Array], least: Fraction) -> Array:
