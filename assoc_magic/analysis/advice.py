@@ -18,6 +18,7 @@ from .support import noise_floor
 # Looser settings are tried under these limits, so that advice stays quick.
 _TRIAL_LIMIT = 200_000
 _SMALL_DATA = 30_000  # entries
+_HEAVY_DATA = 10_000_000  # the squares of the baskets' sizes, added up
 _MANY_RULES = 20_000
 
 
@@ -58,8 +59,11 @@ def _way_past_best_seller(analysis: Analysis) -> str | None:
 
 def _way_to_rules(analysis: Analysis) -> str:
     confidences = [{"min_confidence": c} for c in _lower_confidences(analysis)]
-    supports = [{"min_support": count} for count in _lower_supports(analysis)]
-    ways = [way for ladder in (confidences, supports) if (way := _first_fruitful(analysis, ladder))]
+    supports: list[dict[str, Any]] = [{"min_support": count} for count in _lower_supports(analysis)]
+    ways = [way] if (way := _first_fruitful(analysis, confidences)) else []
+    if _is_heavy(analysis) and analysis.search.max_len != 1:
+        supports = [] if ways else [lower | _shortest(analysis) for lower in supports]
+    ways += [way] if (way := _first_fruitful(analysis, supports)) else []
     if not ways and confidences:
         both = (lower | {"min_confidence": Fraction(0)} for lower in supports)
         ways = [way] if (way := _first_fruitful(analysis, both)) else []
@@ -70,6 +74,16 @@ def _way_to_rules(analysis: Analysis) -> str:
     if len(analysis.baskets.size_counts) <= 2:
         return "No basket holds two items, so there are no rules. Check how the data was read."
     return "No rule meets these settings. Try --max-len 2 with a lower support."
+
+
+def _is_heavy(analysis: Analysis) -> bool:
+    """Whether the baskets hold so many pairs that a search at a lower support could take long."""
+    n_baskets = analysis.baskets.size_counts
+    return bool(np.arange(len(n_baskets)) ** 2.0 @ n_baskets > _HEAVY_DATA)
+
+
+def _shortest(analysis: Analysis) -> dict[str, Any]:
+    return {"max_len": max(analysis.options.min_len, 2)}
 
 
 def _lower_confidences(analysis: Analysis) -> list[Fraction]:
@@ -95,8 +109,7 @@ def _first_fruitful(analysis: Analysis, ladder: Iterable[dict[str, Any]]) -> str
         "max_itemsets": min(options.max_itemsets, len(analysis.frequent) + room),
         "max_rules": min(options.max_rules, 10 * room),
     }
-    shortest = {"max_len": max(options.min_len, 2)}
-    caps: list[dict[str, Any]] = [{}, shortest] if options.max_len != 1 else [{}]
+    caps: list[dict[str, Any]] = [{}, _shortest(analysis)] if options.max_len != 1 else [{}]
     latest = analysis  # each try reuses the counts of the last
     for change in ladder:
         while caps:

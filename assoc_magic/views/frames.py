@@ -137,8 +137,10 @@ def rules_frame(
 ) -> "pd.DataFrame":
     """Some rules, perhaps beside the same rules counted on other baskets."""
     columns = {"antecedents": sets[rules.left], "consequents": sets[rules.right]}
-    for name in measures:
-        columns[name] = rules.measure(name)
+    threads = thread_count() if len(rules.counts.ab) > _THREADED_ROWS else 1
+    own = run_tasks("Building the frame", measures, rules.measure, threads)
+    for name, values in zip(measures, own, strict=True):
+        columns[name] = values
         if beside is not None and name != "improvement" and beside.has(name):
             columns[f"other {name}"] = beside.measure(name)
     return frame(columns)
