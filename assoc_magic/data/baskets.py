@@ -32,6 +32,11 @@ def steps_for(entries: int) -> int:
     return 4 * entries
 
 
+def check_total_weight(total: float) -> None:
+    if total > MAX_TOTAL:
+        raise AssocError(f"The weights sum to more than {MAX_TOTAL:,}: scale --weight down.")
+
+
 class Regrouping(NamedTuple):
     """How some baskets were made from others, by a change of level or a drill."""
 
@@ -166,8 +171,8 @@ class LocalBaskets(Baskets):
         codes = np.require(codes, np.int32, ["C", "W"])
         if weights is None:
             weights = np.ones(len(offsets) - 1, np.int64)
-        elif weights.sum(dtype=float) > MAX_TOTAL:
-            raise AssocError(f"The weights sum to more than {MAX_TOTAL:,}: scale --weight down.")
+        else:
+            check_total_weight(weights.sum(dtype=float))
         weights = np.require(weights, np.int64, ["C", "W"])
         if values is not None:
             values = _merged_values(Ragged(offsets, codes), values, len(items))
