@@ -14,7 +14,16 @@ class Progress(Protocol):
 
 def default_progress() -> Progress:
     shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
-    return _NotebookBar() if hasattr(shell, "kernel") else _TerminalBar()
+    if hasattr(shell, "kernel"):
+        return _NotebookBar()
+    return _TerminalBar() if sys.stderr and sys.stderr.isatty() else _NoBar()
+
+
+class _NoBar:
+    def show(self, label: str, done: float | None) -> None:
+        """A log or a pipe gets no bar."""
+
+    def close(self) -> None: ...
 
 
 class _NotebookBar:
@@ -38,7 +47,7 @@ class _TerminalBar:
     def __init__(self) -> None:
         from tqdm import tqdm
 
-        self._bar = tqdm(total=1, leave=False, disable=None, bar_format="{desc} {bar:20} {elapsed}")
+        self._bar = tqdm(total=1, leave=False, bar_format="{desc} {bar:20} {elapsed}")
 
     def show(self, label: str, done: float | None) -> None:
         self._bar.n = done or 0

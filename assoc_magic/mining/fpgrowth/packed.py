@@ -8,8 +8,8 @@ Such a tree grows from its leaves up, each node passing its count to its parent.
 import numpy as np
 
 from ...runtime.kernels import WORD_BITS, Array, bit_length, helper
-from ..database import Database
-from .tree import TWIN_BITS, Forest, Headers, PatternBase, sort_headers
+from ..database import Database, next_row
+from .tree import TWIN_BITS, Forest, Headers, PatternBase
 
 MIX = 0x2545F4914F6CDD1D
 _NODE = (1 << 32) - 1  # a masked index is known not to be negative, so its check is compiled out
@@ -32,19 +32,30 @@ def paths_from_rows(database: Database, item: int, base: PatternBase) -> None:
 
 
 @helper
-def paths_from_base(
-    base: PatternBase, size: int, paths: Array, headers: Headers, start: int, stop: int
-) -> None:
-    """Sort the header entries, give each a bit, and pack a pattern base into ``paths``."""
-    sort_headers(headers, start, stop)
+def give_bits(base: PatternBase, headers: Headers, start: int, stop: int) -> None:
     for entry in range(start, stop):
         base.bit[headers.item[entry]] = headers.bit[entry] = 1 << (entry - start)
+
+
+@helper
+def pack_rows(database: Database, item: int, base: PatternBase) -> None:
+    """Fill a top-level item's pattern base with the words of its rows, by ``base.bit``."""
+    items, bit, first = database.rows.codes, base.bit, database.holders.offsets[item]
+    for path in range(database.holders.offsets[item + 1] - first):
+        start, base.weight[path] = next_row(database, first + path)
+        word = 0
+        for other in items[start : start + database.n_before[first + path]]:
+            word |= bit[other]
+        base.word[path] = word
+
+
+@helper
+def pack_base(base: PatternBase, size: int, paths: Array) -> None:
+    """Pack a pattern base into ``paths``, by ``base.bit``."""
     for path in range(len(paths)):
         paths[path] = 0
     for at in range(size):
         paths[base.entry_path[at]] |= base.bit[base.entry_item[at]]
-    for item in headers.item[start:stop]:
-        base.bit[item] = 0
 
 
 @helper
@@ -60,7 +71,7 @@ def headers_from_paths(
     perfect: Array,
     n_perfect: int,
 ) -> tuple[int, int]:
-    """As ``headers_from_base``, for paths over ``n_above`` entries from ``top`` on."""
+    """As ``headers_from_tally``, for paths over ``n_above`` entries from ``top`` on."""
     stop = start
     for entry in range(top, top + n_above):
         bit = headers.bit[entry]

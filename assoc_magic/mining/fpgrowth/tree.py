@@ -54,7 +54,6 @@ class PatternBase(NamedTuple):
     word: Array  # by path: its items, packed
     bit: Array  # by item: what stands for it in a word; zero between uses
     tally: Array  # by item: its count; zero between uses
-    n_entries: Array  # by item; zero between uses
     seen: Array  # the distinct items
     queue: Array  # paths, grouped by item
     queue_start: Array  # by item
@@ -85,7 +84,6 @@ def new_pattern_base(n_items: int, n_paths: int, n_entries: int) -> PatternBase:
         word=np.empty(n_paths, np.int64),
         bit=np.zeros(n_items, np.int64),
         tally=np.zeros(n_items, np.int64),
-        n_entries=np.zeros(n_items, np.uint32),
         seen=np.empty(n_items + 1, np.uint32),
         queue=np.empty(n_entries, np.uint32),
         queue_start=np.empty(n_items, np.uint32),
@@ -94,8 +92,8 @@ def new_pattern_base(n_items: int, n_paths: int, n_entries: int) -> PatternBase:
 
 
 @helper
-def base_from_rows(database: Database, item: int, base: PatternBase) -> int:
-    """Fill a top-level item's pattern base from its rows, and return the number of entries."""
+def base_from_rows(database: Database, item: int, base: PatternBase) -> None:
+    """Fill a top-level item's pattern base from its rows."""
     size = 0
     path = 0
     for at in range(database.holders.offsets[item], database.holders.offsets[item + 1]):
@@ -110,7 +108,6 @@ def base_from_rows(database: Database, item: int, base: PatternBase) -> int:
             copied += SPILL
         size += length
         path += length > 0
-    return size
 
 
 @helper
@@ -139,9 +136,37 @@ def base_from_tree(forest: Forest, entry: int, base: PatternBase) -> int:
 
 
 @helper
-def headers_from_base(
+def tally_rows(database: Database, item: int, base: PatternBase) -> tuple[int, int]:
+    """As ``tally_base``, from a top-level item's rows where they lie. Also return the entries."""
+    items, tally, seen = database.rows.codes, base.tally, base.seen
+    n_seen = size = 0
+    for at in range(database.holders.offsets[item], database.holders.offsets[item + 1]):
+        start, weight = next_row(database, at)
+        length = database.n_before[at]
+        size += length
+        for other in items[start : start + length]:
+            so_far = tally[other]
+            seen[n_seen], tally[other] = other, so_far + weight
+            n_seen += so_far == 0
+    return n_seen, size
+
+
+@helper
+def tally_base(base: PatternBase, size: int) -> int:
+    """Count the items of a pattern base, and return how many different ones were seen."""
+    tally, seen, weights, paths = base.tally, base.seen, base.weight, base.entry_path
+    n_seen = 0
+    for at, item in enumerate(base.entry_item[:size]):
+        so_far = tally[item]
+        seen[n_seen], tally[item] = item, so_far + weights[paths[at]]
+        n_seen += so_far == 0
+    return n_seen
+
+
+@helper
+def headers_from_tally(
     base: PatternBase,
-    size: int,
+    n_seen: int,
     count: int,
     min_count: int,
     headers: Headers,
@@ -150,15 +175,7 @@ def headers_from_base(
     n_perfect: int,
 ) -> tuple[int, int]:
     """Write the frequent items from ``start`` on. Return where headers and ``perfect`` end."""
-    n_seen = 0
-    for at in range(size):
-        item = base.entry_item[at]
-        base.seen[n_seen] = item
-        n_seen += base.n_entries[item] == 0
-        base.n_entries[item] += 1
-        base.tally[item] += base.weight[base.entry_path[at]]
     stop = start
-    queued = 0
     for item in base.seen[:n_seen]:
         tally = base.tally[item]
         if tally == count:
@@ -168,9 +185,7 @@ def headers_from_base(
             headers.item[stop] = item
             headers.count[stop] = tally
             stop += tally >= min_count
-        base.queue_start[item] = base.queue_stop[item] = queued
-        queued += base.n_entries[item]
-        base.tally[item] = base.n_entries[item] = 0
+        base.tally[item] = 0
     return stop, n_perfect
 
 
@@ -212,13 +227,33 @@ def _add_child(
 
 
 @helper
-def nodes_from_base(base: PatternBase, size: int, forest: Forest, start: int, stop: int) -> None:
-    """Insert all paths together, one header entry at a time, so that none needs sorting."""
-    headers, nodes = forest.headers, forest.nodes
+def _queue_paths(base: PatternBase, size: int, items: Array) -> None:
+    """List the paths that hold each of some items. The base loses its other entries."""
+    for item in items:
+        base.bit[item] = 1
+    n_kept = 0
     for at in range(size):
+        item = base.entry_item[at]
+        base.entry_item[n_kept], base.entry_path[n_kept] = item, base.entry_path[at]
+        n_kept += base.bit[item]
+    for item in base.entry_item[:n_kept]:
+        base.tally[item] += 1
+    queued = 0
+    for item in items:
+        base.queue_start[item] = base.queue_stop[item] = queued
+        queued += base.tally[item]
+        base.tally[item] = base.bit[item] = 0
+    for at in range(n_kept):
         item = base.entry_item[at]
         base.queue[base.queue_stop[item]] = base.entry_path[at]
         base.queue_stop[item] += 1
+
+
+@helper
+def nodes_from_base(base: PatternBase, size: int, forest: Forest, start: int, stop: int) -> None:
+    """Insert all paths together, one header entry at a time, so that none needs sorting."""
+    headers, nodes = forest.headers, forest.nodes
+    _queue_paths(base, size, headers.item[start:stop])
     nodes.last_child[0] = nodes.path[0] = 0
     end = headers.first_node[start]
     for entry in range(start, stop):
