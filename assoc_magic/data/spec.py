@@ -27,11 +27,15 @@ class ReadSpec:
     skip: int = 0
     sep: str | None = None
     header: bool = False
+    subheader: int = 0  # rows of units or types under the header
     prefix: str | None = None  # the kind of id or bullet that starts each line
+    has_sums: bool = False  # the last row holds the sums of the others
     # What each column is for.
     key: tuple[str, ...] = ()  # rows that agree in these columns make one basket
+    carry_key: bool = False  # a blank key repeats the one above it
     id: str | None = None  # names the basket of each row, where there is no key
-    items: tuple[str, ...] = ()  # empty where every cell of a row is an item
+    items: tuple[str, ...] = ()  # empty where every other cell of a row is an item
+    drop: tuple[str, ...] = ()  # but for the cells of these
     extras: tuple[str, ...] = ()  # each adds column=value items
     quantity: str | None = None
     weight: str | None = None

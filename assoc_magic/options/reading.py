@@ -1,9 +1,11 @@
 """The options that say how a source becomes baskets."""
 
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
-from .convert import Source, one, several, source, switch, text, whole
+from .convert import Expected, Source, one, several, source, switch, text, whole
 from .option import Affects, Options, option
 
 LAYOUTS = ("baskets", "long", "onehot", "table")
@@ -12,9 +14,34 @@ PERIODS = ("hour", "weekday", "day", "week", "month", "quarter", "year")
 FILE, LAYOUT, COLUMNS, CONTEXT = Affects.FILE, Affects.LAYOUT, Affects.COLUMNS, Affects.CONTEXT
 
 
+def _bins(value: object) -> tuple[int | str, ...]:
+    """Each is a number of ranges, or a column with its cut points."""
+    if isinstance(value, Mapping):
+        value = [f"{name}={','.join(map(str, several(cuts)))}" for name, cuts in value.items()]
+    try:
+        return tuple(
+            each if isinstance(each, str) and "=" in each and _cuts(each) else whole(2, 1000)(each)
+            for each in several(value)
+        )
+    except (Expected, ValueError):
+        raise Expected("a number of ranges from 2 to 1,000, or cuts such as age=12,60") from None
+
+
+def _cuts(given: str) -> tuple[str, list[float]]:
+    name, _, points = given.rpartition("=")
+    cuts = sorted(set(map(float, points.split(","))))
+    if not all(map(math.isfinite, cuts)):
+        raise ValueError(given)
+    return name, cuts
+
+
 @dataclass(frozen=True)
 class ReadOptions(Options):
-    """It is a reading option: give it with the source, to read, fpgrowth or apriori."""
+    """How a source becomes baskets."""
+
+    belongs: ClassVar[str] = (
+        "It is a reading option: give it with the source, to read, fpgrowth or apriori."
+    )
 
     layout: str | None = option(
         None,
@@ -30,25 +57,47 @@ class ReadOptions(Options):
     header: bool | None = option(
         None, FILE, switch, "the first row holds column names (--no-header: it is data)"
     )
+    skip: int | None = option(
+        None, FILE, whole(0), "lines to skip above the header or the first basket", "N"
+    )
     basket: tuple[Any, ...] = option(
         (), COLUMNS, several, "the column that identifies a basket", "COLUMN"
     )
-    item: Any = option(None, COLUMNS, one, "the column that holds the items", "COLUMN")
+    item: tuple[Any, ...] = option(
+        (),
+        COLUMNS,
+        several,
+        "the column that holds the items; each later one adds column=value items",
+        "COLUMN",
+    )
     quantity: Any = option(
-        None, COLUMNS, one, "keep only rows where this column is above 0", "COLUMN"
+        None,
+        COLUMNS,
+        one,
+        "skip lines where this column is 0 or less (--no-quantity: keep every line)",
+        "COLUMN",
+        can_be_off=True,
     )
     weight: Any = option(
         None, COLUMNS, one, "the column that says how often a basket counts", "COLUMN"
     )
     columns: tuple[Any, ...] = option((), COLUMNS, several, "read only this column", "COLUMN")
     drop: tuple[Any, ...] = option((), COLUMNS, several, "leave this column out", "COLUMN")
-    bins: int = option(
-        4, LAYOUT, whole(2, 1000), "ranges to cut a table's numeric column into", "N"
+    bins: tuple[int | str, ...] = option(
+        (),
+        LAYOUT,
+        _bins,
+        "ranges to cut numeric columns into (4 by default), or one column's cuts: age=12,60",
+        "N",
+        repeatable=True,
     )
     sheet: Any = option(None, FILE, one, "the Excel sheet to read", "NAME")
     encoding: str | None = option(None, FILE, text, "the file's encoding, if not UTF-8", "NAME")
-    ignore_case: bool = option(
-        False, Affects.ITEMS, switch, "merge items that differ only in letter case"
+    ignore_case: bool | None = option(
+        None,
+        Affects.ITEMS,
+        switch,
+        "merge codes that differ in letter case, as words are (--no-ignore-case: merge neither)",
     )
     label: Any = option(None, CONTEXT, one, "the column that holds an item's name", "COLUMN")
     category: Any = option(None, CONTEXT, one, "the column that holds an item's category", "COLUMN")
@@ -69,3 +118,12 @@ class ReadOptions(Options):
     day_first: bool | None = option(
         None, CONTEXT, switch, "01/02/2024 is 1 February (--no-day-first: it is 2 January)"
     )
+
+    @property
+    def n_ranges(self) -> int:
+        """How many ranges a numeric column is cut into, unless it has cut points."""
+        return next((each for each in reversed(self.bins) if isinstance(each, int)), 4)
+
+    @property
+    def cut_points(self) -> dict[str, list[float]]:
+        return dict(_cuts(each) for each in self.bins if isinstance(each, str))

@@ -7,7 +7,6 @@ import numpy as np
 from ..data.baskets import Baskets
 from ..errors import AssocError
 from ..runtime.kernels import Array
-from .columns import name_key
 from .request import listed
 from .words import flag
 
@@ -40,7 +39,7 @@ def _refuse_lacking_columns(own: Baskets, other: Baskets, absent: list[str]) -> 
         start = title.casefold() + "="
         return any(name.casefold().startswith(start) for name in names)
 
-    titles = [str(title).strip() for title in own.cuts]
+    titles = [title for title in own.spec.items * (own.spec.layout == "table") + own.spec.extras]
     if lacking := [t for t in titles if holds(absent, t) and not holds(other.labels.names, t)]:
         raise AssocError(
             f"The rules use the column{'s' * (len(lacking) > 1)} {listed(lacking, 8)}, which the "
@@ -55,7 +54,7 @@ def _loosely(name: str) -> Hashable:
     >>> _loosely("007") == _loosely("7.0"), _loosely("Paid=yes") == _loosely("paid=1")
     (True, True)
     """
-    column, _, value = name_key(name).rpartition("=")
+    column, _, value = " ".join(name.casefold().split()).rpartition("=")
     if column and (said := flag(value)) is not None and value.isalnum():
         return column, "1" if said else ""
     whole = value.removesuffix(".0")

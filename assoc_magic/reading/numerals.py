@@ -11,7 +11,7 @@ from unicodedata import normalize
 import numpy as np
 
 from ..runtime.kernels import Array
-from .words import is_missing
+from .words import is_missing, is_null
 
 _WHOLE = re.compile(r"(-?\d+)(?:[.,]00?|\.0{4,})?")
 _DECORATION = re.compile(r"[$€£¥%']|(?<=\d)\s(?=\d{3}\b)|\s(?!\d)|(?<!\d)\s")
@@ -27,7 +27,7 @@ def without_points(values: Sequence[Any]) -> list[Any] | None:
     >>> without_points(["7.0", "12", "nan"]), without_points(["1.0", "1.5"])
     (['7', '12', 'nan'], None)
     """
-    if not values or not isinstance(values[0], str):
+    if not any(isinstance(value, str) and _WHOLE.fullmatch(value) for value in values[:20]):
         return None
     try:
         joined = "".join(values)
@@ -52,7 +52,7 @@ def number(value: Any, decimal_comma: bool = False) -> float | None:
     """
     if not isinstance(value, str):
         return float(value) if isinstance(value, Real | Decimal) else None
-    if is_missing(value):
+    if is_missing(value) or is_null(value):
         return math.nan
     text = _DECORATION.sub("", normalize("NFKC", value)).replace("−", "-")
     if text[-1:] == "-" or text[:1] + text[-1:] == "()":  # as accountants write a negative

@@ -1,67 +1,69 @@
-"""One read in progress: its options, its notes, its refusals and its last step."""
+"""One read in progress: its options, its notes and its refusals."""
 
 import os
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, SupportsInt
 
-from ..data.baskets import Baskets, LocalBaskets, Ranges
+from ..data.summary import Aside
 from ..errors import AssocError, counted
 from ..options import Affects, ReadOptions
 from ..options.line import Origin
-from ..runtime.kernels import Array
-from .cleaning import (
-    case_groups,
-    case_note,
-    joined_text,
-    merge_case,
-    near_twins,
-    refuse_broken_text,
-    refuse_lookalikes,
-)
-from .rows import Rows, translate
 
 # What a reading means, and the options that ask for it.
 Way = tuple[str, Mapping[str, Any]]
-AS_TABLE: Way = ("each cell is a column=value item", {"layout": "table"})
 
-COLUMN_OPTIONS = ReadOptions.names(Affects.COLUMNS)
+
+class Ambiguous(AssocError):
+    """A source that can be read in several ways."""
+
+    cause: str = ""
+    ways: Sequence[Way] = ()
 
 
 @dataclass
 class Request:
     origin: Origin
     notes: list[str] = field(default_factory=list)
-    like: Baskets | None = None  # earlier baskets, whose ranges a table takes over
-    cuts: dict[Any, Ranges | None] = field(default_factory=dict)
+    files: list[Path] = field(default_factory=list)  # every file that was opened
 
     @property
     def options(self) -> ReadOptions:
         return self.origin.options
 
     @property
-    def named_columns(self) -> list[Any]:
-        """Every column that an option names."""
-        o = self.options
-        named = [*o.basket, o.item, o.quantity, o.weight, *o.columns, *o.drop]
-        return [name for name in named if name is not None]
+    def is_verbatim(self) -> bool:
+        """Whether the options say that every cell is an item."""
+        return self.options.layout == "baskets" and self.options.header is False
 
-    @property
-    def wants_columns(self) -> bool:
-        return bool(self.named_columns) or self.options.layout not in (None, "baskets")
+    def named(self, affects: Affects = Affects.COLUMNS) -> list[Any]:
+        """The columns that the options of some kind name."""
+        given = self.options.changed(affects)
+        values = [value for name, value in given.items() if name not in ("catalog", "day_first")]
+        names = [name for v in values for name in (v if isinstance(v, tuple) else [v])]
+        return [name for name in names if name is not False]
+
+    def given(self, options: Mapping[str, Any]) -> "Request":
+        """A fresh request with more options."""
+        return Request(replace(self.origin, options=self.options.updated(options)))
 
     def note(self, text: str) -> None:
         if text not in self.notes:
             self.notes.append(text)
 
-    def skipped(self, number: SupportsInt, noun: str, why: str) -> None:
+    def skipped(self, number: SupportsInt, noun: str, why: str, among: int = 0) -> None:
+        """Note what was left out. Under a hundredth of ``among`` is an aside."""
         if int(number):
-            self.note(f"Skipped {counted(int(number), noun)} {why}.")
+            text = f"Skipped {counted(int(number), noun)} {why}."
+            self.note(Aside(text) if 100 * int(number) < among else text)
 
-    def ambiguous(self, cause: str, *ways: Way) -> AssocError:
-        """A refusal that prints the magic line for each reading that makes sense."""
+    def ambiguous(self, cause: str, *ways: Way) -> Ambiguous:
+        """A refusal that prints the magic line for each reading, with the user's own flags."""
         lines = [f"\n  {self.origin.line(**options)}  # {meaning}" for meaning, options in ways]
-        return AssocError(f"{cause} Say how to read it:{''.join(lines)}")
+        error = Ambiguous(f"{cause} Say how to read it:{''.join(lines)}")
+        error.cause, error.ways = cause, ways
+        return error
 
     def empty(self) -> AssocError:
         skipped = "".join(f" {note}" for note in self.notes if note.startswith("Skipped"))
@@ -70,34 +72,6 @@ class Request:
             f"{source} holds no baskets with items: give one basket a line, such as "
             f"bread, milk.{skipped}"
         )
-
-    def finish(
-        self, rows: Rows, how: str, ids: Any = None, weights: Array | None = None
-    ) -> LocalBaskets:
-        """Baskets with one stored row for each row. They take over its arrays."""
-        if not len(rows):
-            raise self.empty()
-        codes = rows.codes
-        if self.options.ignore_case and (groups := case_groups(rows.values)):
-            used = [[code for code in codes if rows.counts[code]] for codes in groups]
-            if groups := [codes for codes in used if len(codes) > 1]:
-                codes = translate(codes, merge_case(groups, rows.counts))
-                self.note(case_note(rows.values, groups, merged=True))
-        baskets = LocalBaskets.from_codes(
-            rows.values, rows.offsets, codes, weights, ids=ids, how=how, origin=self.origin
-        )
-        items = baskets.labels.items
-        text = rows.text if len(items) == len(rows.values) else joined_text(items)
-        refuse_broken_text(text)
-        if text.count("\0") != len(items):  # not all text
-            refuse_lookalikes(items)
-        if groups := case_groups(items, text):
-            self.note(case_note(items, groups, merged=False))
-        if twins := near_twins(text):
-            pairs = "; ".join(f"{one!r} and {other!r}" for one, other in twins[:3])
-            self.note(f"Some items look alike but count apart: {pairs}.")
-        baskets.notes, baskets.cuts = self.notes, self.cuts
-        return baskets
 
 
 def origin_name(source: Any) -> str:

@@ -14,7 +14,7 @@ from .ruleset import Rules
 
 def shared_codes(source: Baskets, target: Baskets) -> Array:
     """Each of the source's items as a code of the target's, or -1."""
-    ignore_case = source.origin.options.ignore_case or target.origin.options.ignore_case
+    ignore_case = bool(source.spec.ignore_case or target.spec.ignore_case)
     return source.labels.codes_in(target.labels, ignore_case)
 
 

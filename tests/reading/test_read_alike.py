@@ -6,7 +6,7 @@ import pyarrow as pa
 import pytest
 
 import assoc_magic as am
-from assoc_magic.reading import read_alike
+from assoc_magic.sources import read_like as read_alike
 
 PEOPLE = pd.DataFrame({"age": [18, 21, 30, 65], "kids": [0, 0, 2, 2], "pet": list("ccdd")})
 OTHERS = pd.DataFrame({"AGE": [3, 25, 26, 99, None], "kids": [0, 1, 2, 3, 4], "pet": list("ccdcd")})

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import assoc_magic as am
-from assoc_magic.reading import literal
+from assoc_magic.reading.load import literals
 
 SHOP = [["bread", "milk"], ["bread", "beer", "eggs"], ["milk"]]
 NUMBERS = [["1", "3", "4"], ["2", "3", "5"], ["1", "2", "3", "5"], ["2", "5"]]
@@ -422,7 +422,7 @@ def test_a_doubtful_reading_is_noted(text, note):
 
 
 def test_a_literal_past_the_size_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(literal, "MAX_CHARACTERS", 10)
+    monkeypatch.setattr(literals, "MAX_CHARACTERS", 10)
     with pytest.raises(am.LimitError, match="10 characters"):
         am.parse("[[1, 2], [3, 4]]")
 

@@ -1,0 +1,115 @@
+"""The few facts about cells and columns that readings are judged by."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..coding import code_integers, run_starts
+from ..names import KEY_ROLES, role
+from ..table import Column
+from ..words import is_missing, step_of
+
+Sample = list[list[Any]]  # some first rows, with None for a blank
+
+_LOOK = 200_000  # rows that columns are compared on
+
+
+def filled(cells: Iterable[Any]) -> list[Any]:
+    return [cell for cell in cells if cell is not None]
+
+
+def stated(cells: Iterable[Any]) -> list[Any]:
+    """The cells that are neither blank nor a word for a missing value."""
+    return [cell for cell in cells if cell is not None and not is_missing(cell)]
+
+
+def novelty(cells: Collection[Any]) -> float:
+    """The chance that one more cell holds a value that none of these does.
+
+    >>> novelty("aaaabbbc")
+    0.2
+    """
+    return (list(Counter(cells).values()).count(1) + 1) / (len(cells) + 2)
+
+
+def repeating_share(rows: Sample) -> float:
+    """The share of rows that hold a value twice, as a basket seldom does. Padding is no value."""
+
+    def repeats(row: list[Any]) -> bool:
+        cells = stated(row)
+        while cells and cells[-1] in (0, "0"):
+            cells.pop()
+        return len(set(cells)) < len(cells)
+
+    return sum(len(set(row)) < len(row) and repeats(row) for row in rows) / max(len(rows), 1)
+
+
+def shared_values(rows: Sample) -> set[Any]:
+    """The values that occur in more than one column."""
+    places = {place for row in rows for place in enumerate(row)}
+    counts = Counter(value for _, value in places)
+    return set(stated(value for value, count in counts.items() if count > 1))
+
+
+def is_pooled(rows: Sample, cells: Sequence[Any] | None = None) -> bool:
+    """Whether columns draw on one stock of values, as those of baskets do, or some cells do."""
+    shared = shared_values(rows)
+    cells = [cell for row in rows for cell in filled(row)] if cells is None else cells
+    return sum(cell in shared for cell in cells) > len(cells) / 5
+
+
+def is_left_packed(rows: Sample) -> bool:
+    """Whether blanks only come at the ends of rows."""
+    return all(None not in row[: len(filled(row))] for row in rows)
+
+
+def in_runs(column: Column) -> bool:
+    """Whether a column's values repeat, and each in one unbroken run."""
+    codes = column.codes[:_LOOK]
+    heads = codes[run_starts(codes)]
+    heads = heads[heads >= 0]
+    return not column.is_unique and 2 < len(heads) <= 1.02 * len(np.unique(heads))
+
+
+def determines(column: Column, other: Column) -> bool:
+    """Whether rows that agree in one column nearly always agree in another, and some do."""
+    both = (column.codes[:_LOOK] >= 0) & (other.codes[:_LOOK] >= 0)
+    own, others = column.codes[:_LOOK][both], other.codes[:_LOOK][both]
+    last = np.full(column.n_values, -1)
+    last[own] = others
+    n_repeats = len(own) - np.count_nonzero(last >= 0)
+    return bool(n_repeats and np.count_nonzero(last[own] != others) <= n_repeats / 50)
+
+
+def n_distinct(columns: Sequence[Column]) -> int:
+    """The different rows that some columns hold."""
+    codes = np.zeros(len(columns[0].codes[:_LOOK]), np.int64)
+    for column in columns:
+        codes = code_integers((codes << 32) + column.codes[:_LOOK])[1].astype(np.int64)
+    return int(codes.max(initial=-1)) + 1
+
+
+def is_full(column: Column) -> bool:
+    return column.filled > 0.7 * column.size
+
+
+def is_whole(column: Column) -> bool:
+    """Whether a column holds only whole numbers."""
+    are_digits = (str(value).lstrip("-").isdecimal() for value in stated(column.sample))
+    return column.kind == "number" and all(are_digits)
+
+
+def names_rows(column: Column) -> bool:
+    """Whether a column holds ids, names or dates, and not something that rows have in common."""
+    if column.is_list or column.kind == "date":
+        return True
+    if column.categorical or column.kind == "flag":
+        return False
+    if role(column.name) in KEY_ROLES and column.n_values > max(column.filled / 2, 2):
+        return True
+    if column.kind == "number":
+        is_plain = role(column.name) is None and column.filled > 9
+        return is_plain and column.is_unique and step_of(column.values) == 1
+    return column.filled > 9 and column.n_values > 0.9 * column.filled

@@ -1,0 +1,182 @@
+"""A table with what the options have settled, which is what each reading starts from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...data.spec import Ranges, ReadSpec
+from ...errors import AssocError
+from ...options import Affects, ReadOptions
+from ..build.bins import cut, cut_at
+from ..names import KEY_ROLES, is_index_name, role
+from ..numerals import number
+from ..request import Request
+from ..table import Column, Table
+from .facts import Sample, stated
+
+
+def titles(columns: Sequence[Column]) -> tuple[str, ...]:
+    return tuple(column.title for column in columns)
+
+
+@dataclass
+class Scene:
+    table: Table
+    request: Request
+    options: ReadOptions  # the user's, over those that the format implies
+    base: ReadSpec
+    keys: list[Column]
+    items: list[Column]  # those that --item names
+    free: list[Column]  # those that no option has taken or ruled out
+    index: Column | None = None  # a saved index
+
+    @property
+    def layout(self) -> str | None:
+        return self.options.layout
+
+    @cached_property
+    def rows(self) -> Sample:
+        """The first rows of the free columns."""
+        return self.sample(self.free)
+
+    def sample(self, columns: Sequence[Column]) -> Sample:
+        if len(columns) == len(self.table.columns):
+            return self.table.sample
+        chosen = set(columns)
+        places = [k for k, column in enumerate(self.table.columns) if column in chosen]
+        return [[row[k] for k in places if k < len(row)] for row in self.table.sample]
+
+    def spec(
+        self,
+        layout: str,
+        items: Sequence[Column] = (),
+        key: Sequence[Column] = (),
+        id: Column | None = None,
+        drop: Sequence[Column] = (),
+        **details: Any,
+    ) -> ReadSpec:
+        """A reading. A key that never repeats only names the rows."""
+        key = self.keys or key
+        if layout != "long" and not self.keys and len(key) == 1 and key[0].is_unique:
+            key, id = (), key[0]
+        id = None if key else id or self.index
+        spec = replace(
+            self.base,
+            layout=layout,
+            items=titles(items),
+            key=titles(key),
+            id=id.title if id else None,
+            drop=self.base.drop + titles(drop),
+            cuts=cuts_of(self.table, items if layout == "table" else self.items[1:], self.options),
+            **details,
+        )
+        if layout != "long":
+            return spec
+        quantity = spec.quantity or self._quantity(spec)
+        return replace(spec, quantity=quantity, carry_key=_is_carried(key), drop=())
+
+    def id_among(self, columns: Sequence[Column]) -> Column | None:
+        """The first column that can name the rows."""
+        plain = [column for column in columns if not column.is_list]
+        named = [column for column in plain if role(column.name) in KEY_ROLES]
+        firsts = [column for column in plain[:1] if column is self.free[0]]
+        return next((c for c in named + firsts if c.is_unique and c.filled == c.size), None)
+
+    def with_ids(self, spec: ReadSpec, others: Sequence[Column]) -> list[ReadSpec]:
+        """A reading with its ids. Where an order's id repeats, its rows may be one basket or not."""
+        if self.keys:
+            return [spec]
+        if (unique := self.id_among(others)) is not None:
+            return [replace(spec, id=unique.title)]
+        orders = [c for c in others if role(c.name) in ("order", "id") and not self.counts_items(c)]
+        merged = [replace(spec, key=(column.title,), id=None) for column in orders[:1]]
+        return [spec] if self.items or self.layout else [*merged, spec]
+
+    def counts_items(self, column: Column) -> bool:
+        """Whether a column only says how many cells follow it."""
+        rest = self.sample([each for each in self.free if each is not column])
+        return list(map(str, column.head(len(rest)))) == [str(len(stated(row))) for row in rest]
+
+    def _quantity(self, spec: ReadSpec) -> str | None:
+        if self.options.quantity is False:
+            return None
+        taken = {*spec.columns, *titles([self.table.find(n, "--drop") for n in self.options.drop])}
+        for column in self.table.columns:
+            if role(column.name) == "quantity" and column.title not in taken and not column.is_list:
+                if sum(number(v) is not None for v in column.sample) >= len(column.sample) / 2:
+                    return column.title
+        return None
+
+
+def cuts_of(table: Table, columns: Sequence[Column], options: ReadOptions) -> dict[str, Ranges]:
+    """The ranges of those columns that have cut points, or more numbers than ranges."""
+    points = {table.find(n, "--bins"): at for n, at in options.cut_points.items()}
+    n_ranges, cuts = options.n_ranges, {}
+    for column in columns:
+        is_numeric = column in points or (column.kind == "number" and not column.categorical)
+        numbers = column.numbers if is_numeric else None
+        if column in points and numbers is None:
+            raise AssocError(f"--bins: column {column.title!r} does not hold numbers.")
+        if column in points:
+            cuts[column.title] = cut_at(points[column])
+        elif numbers is not None and np.count_nonzero(~np.isnan(numbers)) > n_ranges:
+            cuts[column.title] = cut(numbers, column.counts, n_ranges)
+    return cuts
+
+
+def scene_of(table: Table, shape: ReadSpec, request: Request) -> Scene:
+    options = request.options
+    if table.options:
+        options = ReadOptions().updated(table.options | options.changed())
+
+    def found(name: str) -> list[Column]:
+        given = getattr(options, name)
+        names = given if isinstance(given, tuple) else [given]
+        return [table.find(n, f"--{name}") for n in names if n is not None and n is not False]
+
+    keys, items, quantity, weight = map(found, ("basket", "item", "quantity", "weight"))
+    taken = {*keys, *quantity, *weight, *found("drop")}
+    if clash := taken.intersection(items):
+        raise AssocError(f"--item {clash.pop().title} is also named by another flag: choose one.")
+    if items and options.layout in ("onehot", "table"):
+        raise AssocError(f"--layout {options.layout} takes no --item: choose with --columns")
+    chosen = list(dict.fromkeys(found("columns")))
+    context = [table.get(name) for name in request.named(Affects.CONTEXT) if not chosen]
+    taken.update(items, filter(None, context))
+    free = [column for column in chosen or table.columns if column not in taken]
+    is_verbatim = options.layout == "baskets" and options.header is False
+    unnamed = [] if chosen or is_verbatim or (keys and items) else _unnamed(table, free)
+    free = [column for column in free if column not in unnamed]
+    if not free and not items:
+        raise AssocError("No column is left to hold the items: check --drop, --columns and --sep")
+    read = {*free, *keys, *quantity, *weight, *items}
+    base = replace(
+        shape,
+        extras=titles(items[1:]),
+        quantity=quantity[0].title if quantity else None,
+        weight=weight[0].title if weight else None,
+        drop=titles([column for column in table.columns if column not in read]),
+        verbatim=is_verbatim,
+    )
+    index = next((c for c in unnamed[:2] if c.filled and c.is_unique), None)
+    return Scene(table, request, options, base, keys, items, free, index)
+
+
+def _unnamed(table: Table, columns: list[Column]) -> list[Column]:
+    """A saved index, and the empty columns of a margin."""
+    if not table.named:
+        is_margin = len(columns) > 1 and all(row[:1] == [None] for row in table.sample)
+        return [column for column in columns[:5] if is_margin and not column.filled]
+    unnamed = [c for c in columns if is_index_name(c.title) and not c.is_list]
+    leading = [c for c in unnamed if c in columns[:2] and (c.is_unique or len(columns) > 2)]
+    return [c for c in unnamed if not c.filled or (c in leading and len(columns) > 1)]
+
+
+def _is_carried(key: Sequence[Column]) -> bool:
+    """Whether the key is only written on the first line of each basket."""
+    if len(key) != 1 or not key[0].is_unique:
+        return False
+    return bool(1 < key[0].filled <= 0.8 * key[0].size and key[0].codes[0] >= 0)

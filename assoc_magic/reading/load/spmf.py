@@ -1,0 +1,53 @@
+"""SPMF's transaction files, with their item names and utilities."""
+
+import re
+
+from ...errors import AssocError
+from ..cleaning import code_values
+from ..request import Request, listed
+from ..table import Table, table_of_rows
+from .text import Text, split
+
+_START = re.compile(
+    r"(?:\s*+[%#@].*+)*?\s*+(?:@CONVERTED_FROM_|@ITEM=|(?:\s*+(?:\d+ )++-1 ++)++-2\s"
+    r"|\d+(?: \d+)*+:-?[\d.]+:-?[\d.]+(?: -?[\d.]+)*+\s+(?:\d+(?: \d+)*+:|$))"
+    r"|(?:\s*+[%#].*+)*?\s*+%.*+(?:\s*+[%#].*+)*+\s*+\d[\d ]*+(?:\n|$)"
+)
+_NOTES = re.compile(rb"(?:\s*+[@%#].*+)*+")
+_LATER_NOTE = re.compile(rb"^[@%#].*", re.MULTILINE)
+_NAME = re.compile(r"@ITEM=(-?\d+)=([^\r\n]+)")
+
+
+def is_spmf(head: str) -> bool:
+    are_times = not re.search(r"\d \d.*:|[@%]|-1", head[:2000])
+    return not are_times and bool(_START.match(head[:2000] + "\n"))
+
+
+def spmf_table(text: Text, request: Request) -> Table:
+    found = _NOTES.match(text.data)
+    end = found.end() if found else 0
+    notes, body = text.data[:end], text.data[end:]
+    if any(mark in body for mark in (b"@", b"%", b"#")):
+        notes, body = b"\n".join([notes, *_LATER_NOTE.findall(body)]), _LATER_NOTE.sub(b"", body)
+    if b":" in body:
+        body = re.sub(rb":.*", b"", body)
+        request.note("Left out the utilities after each basket's colon.")
+    rows, _ = split(body, " ")
+    if "-1" in rows.values:
+        raise AssocError(
+            "This SPMF file holds sequences, marked by -1, and not baskets: convert it to a "
+            "transaction database first."
+        )
+    if names := dict(_NAME.findall(notes.decode())):
+        if unnamed := [value for value in rows.values if value not in names]:
+            request.note(
+                f"These items have no @ITEM name, and keep their numbers: {listed(unnamed)}."
+            )
+        values, new_codes = code_values([names.get(value, value) for value in rows.values])
+        if len(values) < len(rows.values):
+            request.note("Some item numbers share an @ITEM name, and count as one item.")
+        rows = rows.recoded(values, new_codes)
+    said = {"layout": "baskets", "header": False}
+    return table_of_rows(
+        rows, first=1, options=said, format="SPMF" + " with item names" * bool(names)
+    )

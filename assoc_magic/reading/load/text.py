@@ -1,0 +1,144 @@
+"""Lines of text, and cutting them into cells at a given separator."""
+
+import csv
+import io
+import operator
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, reduce
+from typing import Any
+
+import numpy as np
+
+from ...data.ragged import offsets_of
+from ...errors import AssocError
+from ...runtime.jobs import checkpoint
+from ...runtime.kernels import Array
+from ..cleaning import code_values
+from ..table import Rows, Table
+from .tokens import tokenize
+
+WIDE_COMMA = "，"  # as a separator, it stands for any of the three commas of Chinese text
+FEW_CELLS = 2000  # up to here a dict is as quick as NumPy
+_HEAD_BYTES = 1 << 13
+_UNIT, _RECORD = "\x1f", "\x1e"
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    data: bytes  # UTF-8
+    sep: str | None = None  # where the notation says what separates the columns
+    header: bool | None = None  # or that the first row names them
+    sheet: str | None = None
+    parts: tuple[tuple[str, int], ...] = ()  # each of several files, and its first line here
+    views: dict[Any, Table] = field(default_factory=dict)  # of it, by their specs
+
+    @cached_property
+    def head(self) -> str:
+        """The first few thousand characters that are not blank, in whole lines."""
+        start = len(self.data) - len(self.data.lstrip()) if self.data[:1].isspace() else 0
+        size = max(_HEAD_BYTES, 20 * (self.data.find(b"\n", start) - start))
+        stop = self.data.find(b"\n", start + size)
+        return self.data[: stop if stop >= 0 else None].decode().replace("\r\n", "\n")
+
+    @property
+    def is_short(self) -> bool:
+        """Whether the head is all of it."""
+        return len(self.data) <= _HEAD_BYTES
+
+    @cached_property
+    def lines(self) -> list[str]:
+        """The lines of the head that are not blank."""
+        return list(filter(str.strip, self.head.split("\n")))
+
+    @cached_property
+    def top(self) -> str:
+        return "\n".join(line[:300] for line in self.lines[:12])
+
+    @property
+    def whole(self) -> str:
+        return self.data.decode().replace("\r\n", "\n")
+
+    def rewritten(self, text: str, **details: Any) -> "Text":
+        return replace(self, data=text.encode(), views={}, **details)
+
+    def sub(self, pattern: re.Pattern[str], new: str | Callable[[re.Match[str]], str]) -> "Text":
+        return self.rewritten(pattern.sub(new, self.whole))
+
+    def place(self, line: int) -> str:
+        """Where a line, counted from 0, stands in what the user gave."""
+        name, first = next((part for part in self.parts[::-1] if part[1] <= line), (self.sheet, 0))
+        where = f" of {name}" if name else ""
+        return f"{'row' if self.sheet else 'line'} {line - first + 1:,}{where}"
+
+
+def split(data: bytes, sep: str) -> tuple[Rows, Array]:
+    """The rows that are not blank, and the line that each starts on, from 0.
+
+    >>> rows, lines = split(b'tea, "beans, baked"\\n\\njam', ",")
+    >>> rows.head(), lines
+    ([['tea', 'beans, baked'], ['jam']], array([0, 2]))
+    """
+    marks = [",", "、", sep] if sep == WIDE_COMMA else ["\t", "\u3000"] if sep == " " else [sep]
+    delimiter = sep if len(sep.encode()) == 1 and sep not in '"\r\n' else _UNIT
+    for mark in marks:
+        data = data if mark == delimiter else data.replace(mark.encode(), delimiter.encode())
+    is_plain = len(data) > 10 * FEW_CELLS and b'"' not in data
+    rows = tokenize(data, ord(delimiter)) if is_plain else None
+    if rows is None:
+        records, lines = _records(data.decode(), delimiter, sep)
+        rows = rows_of_lists(records)
+    else:
+        lines = np.arange(len(rows))
+    if (filled := rows.are_filled()).all():
+        return rows, lines
+    return rows.select(np.flatnonzero(filled)), lines[filled]
+
+
+def _records(text: str, delimiter: str, sep: str) -> tuple[list[list[str]], Array]:
+    """Strict CSV may span lines. Looser quoting may not, or a stray quote would swallow them."""
+    for strict in (True, False):
+        source = io.StringIO(text + "\n", newline="\n")
+        reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=strict)
+        records, lines = [], [0]
+        try:
+            for record in reader:
+                if not strict and any("\n" in cell for cell in record):
+                    raise csv.Error
+                if delimiter != sep and '"' in text:
+                    record = [cell.replace(delimiter, sep) for cell in record]
+                records.append(list(filter(str.strip, record)) if sep == " " else record)
+                lines.append(reader.line_num)
+                if not len(lines) % 20_000:
+                    checkpoint("Reading")
+        except csv.Error:
+            continue
+        return records, np.array(lines[:-1], np.int64)
+    raise AssocError(
+        f"The quote on line {lines[-1] + 1:,} is not closed: close it, or put the whole cell in "
+        'quotes and double those inside it, as in "12"" pizza".'
+    )
+
+
+def rows_of_lists(lists: Sequence[Collection[Any]]) -> Rows:
+    """
+    >>> rows_of_lists([["tea", " jam"], [], ["jam", None]]).head()
+    [['tea', 'jam'], [], ['jam', None]]
+    """
+    widths = np.fromiter(map(len, lists), np.int64, len(lists))
+    offsets = offsets_of(widths)
+    if offsets[-1] > FEW_CELLS and (rows := _joined_and_split(lists, widths)) is not None:
+        return Rows(offsets, rows.codes, rows.values)
+    values, codes = code_values(reduce(operator.iadd, lists, []))
+    return Rows(offsets, codes, values)
+
+
+def _joined_and_split(lists: Sequence[Collection[Any]], widths: Array) -> Rows | None:
+    """Lists of text are coded fastest as one text, unless an item holds a joining character."""
+    try:
+        data = _RECORD.join([*map(_UNIT.join, filter(len, lists)), ""]).encode()
+    except (TypeError, UnicodeEncodeError):
+        return None
+    rows = tokenize(data, ord(_UNIT), ord(_RECORD))
+    return rows if rows is not None and np.array_equal(rows.lengths, widths[widths > 0]) else None
