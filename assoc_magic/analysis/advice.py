@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from ..data.summary import Aside
 from ..errors import LimitError, counted
 from ..options import Affects
 from ..options.exact import percent
 from ..options.line import flags
 from ..rules.selection import commonest_right_item
+from .findings import has_findings
 from .hints import share_hint
 from .run import Analysis
 from .support import noise_floor
@@ -34,7 +36,9 @@ def advice(analysis: Analysis) -> list[str]:
     if not len(rules):
         return [_way_to_rules(analysis) + hint * (analysis.min_count > analysis.n_baskets)]
     is_noisy = analysis.min_count < noise_floor(analysis.n_baskets) or len(rules) > _MANY_RULES
-    return list(filter(None, [hint.lstrip() * is_noisy, _way_past_best_seller(analysis)]))
+    way = _way_past_best_seller(analysis)
+    way = Aside(way) if way and has_findings(analysis) else way  # findings see past it already
+    return list(filter(None, [hint.lstrip() * is_noisy, way]))
 
 
 def _way_past_best_seller(analysis: Analysis) -> str | None:

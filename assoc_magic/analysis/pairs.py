@@ -110,7 +110,7 @@ def evidence(analysis: Analysis) -> Evidence:
         raise AssocError(f"{IN_SPARK} Read a sample with .toPandas(), or use .rules.")
 
     def gather() -> Evidence:
-        is_table = bool(baskets.cuts)
+        is_table = baskets.spec.layout == "table"
         kinship = Kinship(baskets, is_table, analysis.options.level is not None)
         return Evidence(Census(baskets, excluded, is_table), kinship)
 

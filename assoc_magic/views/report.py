@@ -7,6 +7,7 @@ from ..analysis.advice import advice
 from ..analysis.findings import has_findings, is_exercise
 from ..analysis.pairs import IN_SPARK
 from ..analysis.run import Analysis
+from ..data.summary import Aside, first_baskets
 from ..errors import LimitError, counted
 from ..markup import Html, can_display, page, printable, tag
 from ..mining.ordering import top_itemsets
@@ -26,10 +27,6 @@ _EXERCISE_SHOWN_WHOLE = 100
 _FIRST_BASKETS = "First baskets as read"
 
 _SAID_ELSEWHERE = Affects.THRESHOLDS | Affects.DISPLAY | Affects.SPEED
-
-
-class Aside(str):
-    """A note that the report folds away."""
 
 
 @dataclass
@@ -174,7 +171,7 @@ def _preface(analysis: Analysis) -> Preface:
     taken = tuple(flags({"exclude": [items[code]]}) for code in analysis.constraints.excluded)
     notes = [note for note in analysis.baskets.notes if not note.endswith(taken)]
     notes += analysis.notes
-    return Preface([], notes)
+    return Preface(first_baskets(analysis.baskets), notes)
 
 
 def _n_rows(analysis: Analysis, show: int | None, total: int, is_led: bool) -> int:
