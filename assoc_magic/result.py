@@ -17,7 +17,7 @@ from .rules.evaluation import recounted
 from .rules.recommendation import one_basket, recommend
 from .rules.ruleset import Rules
 from .runtime.jobs import job
-from .sources import read, read_alike
+from .sources import read, read_like
 from .views import frames
 from .views.findings import families_frame, findings_frame, substitutes_frame
 
@@ -171,7 +171,7 @@ class Result:
         self, baskets: Any, top: int | None = 3, by: str = "confidence"
     ) -> "pd.DataFrame":
         """The ``top`` items for each of many baskets: ``Baskets`` or whatever ``read`` takes."""
-        others = self._read_alike(baskets)
+        others = read_like(baskets, self.baskets)
         if not isinstance(others, LocalBaskets):
             raise AssocError("recommend_many takes baskets in memory: pass frame.toArrow().")
         found = recommend(self.analysis.rules, self.baskets, others, top, by)
@@ -194,7 +194,7 @@ class Result:
         ``holds`` says whether a rule meets the minimum confidence there too.
         """
         rules = self._sorted_rules
-        there = recounted(rules, self.baskets, self._read_alike(other_data))
+        there = recounted(rules, self.baskets, read_like(other_data, self.baskets))
         measures, least = self.analysis.measures, self.analysis.options.confidence
         return frames.evaluation_frame(rules, there, self._rule_sets, measures, least)
 
@@ -256,10 +256,6 @@ class Result:
     def _like(self, analysis: Analysis) -> "Result":
         """A result of the same items, displayed as this one is."""
         return Result(analysis, self.show, self.plots, self.order)
-
-    def _read_alike(self, data: Any) -> Baskets:
-        """Read other data with the options that read these baskets, where they apply to it."""
-        return read_alike(data, self.baskets)
 
     @cached_property
     def _sorted_rules(self) -> Rules:
