@@ -131,16 +131,14 @@ class _Site:
         if option.name == "level":
             baskets = self._baskets(words)
             return [] if baskets is None else list(map(str, baskets.levels))
-        sources = [data]
-        if option.name in ("label", "category") and (catalog := data.origin.options.catalog):
-            sources.append(Data(catalog.data, Origin(catalog.name)))
-        return [name for source in sources if _is_quick(source) for name in source.columns()]
+        sources = _with_catalog(data) if option.name in ("label", "category", "price") else [data]
+        return [name for source in sources for name in _column_names(source)]
 
     def _baskets(self, words: list[Word]) -> "Baskets | None":
         from ..analysis.levels import at_level
 
         data, given = self._parsed(words)
-        if data is None or not _is_quick(data):
+        if data is None or not all(map(_is_quick, _with_catalog(data))):
             return None
         return at_level(data.baskets(given), MiningOptions.among(given).level)
 
@@ -161,6 +159,22 @@ def _starting(typed: str, names: Iterable[str], kind: str, spell: Any = str) -> 
 def _may_be_data(value: object) -> bool:
     kind = type(value)
     return issubclass(kind, Iterable | Sized | os.PathLike) or hasattr(kind, "__getitem__")
+
+
+def _with_catalog(data: Data) -> list[Data]:
+    catalog = data.origin.options.catalog
+    return [data, Data(catalog.data, Origin(catalog.name))] if catalog else [data]
+
+
+def _column_names(data: Data) -> list[str]:
+    from ..sources import read_table
+
+    for attribute in ("column_names", "columns"):  # a frame of any size knows its own
+        if hasattr(data.value, attribute):
+            return list(map(str, getattr(data.value, attribute)))
+    if not _is_quick(data):
+        return []
+    return [column.title for column in read_table(data.value, data.origin, data.is_typed).columns]
 
 
 def _is_quick(data: Data) -> bool:

@@ -36,7 +36,3 @@ class Data:
             origin = replace(self.origin, options=self.value.origin.options, is_read=True)
             return replace(self.value, origin=origin)
         return (parse_from if self.is_typed else read_from)(self.value, self.origin)
-
-    def columns(self) -> list[str]:
-        """The names in its first row, were it a table."""
-        return list(map(str, getattr(self.value, "columns", ())))

@@ -9,6 +9,7 @@ class ReadKeywords(TypedDict, total=False):
     layout: Literal["baskets", "long", "onehot", "table"] | None
     sep: Any
     header: bool | None
+    skip: Any
     basket: Any
     item: Any
     quantity: Any

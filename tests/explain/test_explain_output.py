@@ -140,6 +140,11 @@ def test_the_steps_say_when_they_skip_baskets(many):
     assert not any("the other" in text for text in earlier)
 
 
+def test_a_likely_misreading_is_noted_above_the_steps():
+    text = str(am.fpgrowth(am.parse("T1 ACD\nT2 BCE\nT3 ABCE\nT4 BE"), 2).explain())
+    assert text.index("--sep chars") < text.index("First scan")
+
+
 def test_ties_are_ordered_as_the_steps_say():
     result = am.fpgrowth([["I10", "I2", "b", "A", "10", "9"]], 1, max_len=2)
     assert "9, 10, A, b, I2, I10. Ties are alphabetical, and 2 comes" in flat(result.explain())

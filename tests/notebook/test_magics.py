@@ -184,6 +184,29 @@ def test_a_stop_prints_one_line_and_changes_nothing(shell, monkeypatch, stage, f
     assert shell.user_ns["kept"] == "as it was"
 
 
+@pytest.mark.parametrize("name", ["fpgrowth", "apriori"])
+@pytest.mark.parametrize("catalog", ["goods", "$goods", '"my goods.csv"'])
+def test_context_options_work_and_come_back_in_the_line(shell, name, catalog):
+    lines = pd.DataFrame({"order": [1, 1, 2, 2, 3], "sku": [7, 8, 7, 8, 9], "each": 2.5, "qty": 2})
+    lines["who"], lines["when"] = list("aabbc"), ["01/02/2024"] * 2 + ["01/03/2024"] * 3
+    goods = pd.DataFrame(
+        {"sku": [7, 8, 9], "long name": ["tea", "jam", "bun"], "aisle": list("xyy")}
+    )
+    goods.to_csv("my goods.csv", index=False)
+    shell.user_ns.update(lines=lines, goods=goods)
+    first = value(
+        shell,
+        f'%{name} lines --basket order --item sku --catalog {catalog} --label "long name" '
+        "--category aisle --price each --no-quantity --customer who --time when --day-first "
+        "--by month -s 2 --across --min-customers 2 --rhs 7",
+    )
+    again = value(shell, first.baskets.origin.line(**first.analysis.options.changed()))
+    for result in (first, again):
+        (rule,) = result.rules.itertuples()
+        assert (rule.antecedents, rule.value, rule.customers) == ({"jam"}, 10, 2)
+        assert result.compare().group.nunique() == 2
+
+
 def test_baskets_in_a_variable_remember_how_they_were_read(shell):
     lines = pd.DataFrame({"day": 1, "who": list("aabbc"), "what": list("xyxyx")})
     shell.user_ns["baskets"] = am.read(lines, basket=["day", "who"], item="what")

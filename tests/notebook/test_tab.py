@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from IPython.core.completer import provisionalcompleter
 
+import assoc_magic as am
 from assoc_magic.options import OPTIONS, TARGETS
 
 pytestmark = pytest.mark.skipif(IPython.version_info < (8, 6), reason="no matchers before 8.6")
@@ -13,7 +14,9 @@ def offers(shell, tmp_path):
     lines = pd.DataFrame({"order id": [1, 1, 2, 2], "item": ["green tea", "jam", "jam", "tea cup"]})
     lines.to_csv(tmp_path / "my lines.csv", index=False)
     goods = pd.DataFrame({"item": ["jam", "green tea", "tea cup"], "aisle": list("ffh")})
-    shell.user_ns.update(lines=lines, goods=goods, low=0.5, once=iter([["a"]]))
+    shell.user_ns.update(
+        lines=lines, goods=goods, low=0.5, read=am.read([["jam"]]), once=iter([["a"]])
+    )
 
     def complete(cell):
         """The whole list, at the | or else at the end."""
@@ -46,7 +49,7 @@ def test_only_flags_are_offered_and_thresholds_come_first(offers, cell):
         ("%fpgrowth lines --sort kul", ["kulczynski"]),
         ("%fpgrowth lines -s ", [""]),
         ("%fpgrowth lines -s $lo", ["$low"]),
-        ("%fpgrowth ", ["lines", "goods", "once", '"my lines.csv"']),
+        ("%fpgrowth ", ["lines", "goods", "read", "once", '"my lines.csv"']),
         ("%fpgrowth lines --catalog g", ["goods"]),
         ("%fpgrowth lines --basket ", ['"order id"', "item"]),
         ('%fpgrowth "my lines.csv" --basket "order ', ['"order id"']),
@@ -58,6 +61,8 @@ def test_only_flags_are_offered_and_thresholds_come_first(offers, cell):
         ("%fpgrowth lines --lhs ", ["jam", '"green tea"', '"tea cup"']),
         ('%fpgrowth "my lines.csv" --exclude TEA', ['"green tea"', '"tea cup"']),
         ("%%apriori --rhs b|\nbread, milk\nbeer, bread", ["bread", "beer"]),
+        ("%fpgrowth read --basket ", [""]),
+        ("%fpgrowth read --rhs j", ["jam"]),
         ("%fpgrowth missing.csv --rhs x", ["x"]),
     ],
 )

@@ -10,6 +10,7 @@ import numpy as np
 from ...analysis.run import Analysis
 from ...data.baskets import LocalBaskets
 from ...data.itemsets import Itemsets
+from ...data.summary import Aside
 from ...errors import AssocError, LimitError, counted
 from ...mining.tree_trace import FpTree
 from ...options import ALGORITHMS, Affects
@@ -135,7 +136,12 @@ class Lesson:
 
     def introduction(self) -> list[Block]:
         title = f"{ALGORITHMS[self.algorithm]}, step by step"
-        return [Heading(title, "am-title"), Text(self.analysis.describe(), "am-muted")]
+        notes = [*self.baskets.notes, *self.analysis.notes]
+        return [
+            Heading(title, "am-title"),
+            Text(self.analysis.describe(), "am-muted"),
+            *(Text(note, "am-note") for note in notes if not isinstance(note, Aside)),
+        ]
 
     def first_scan(self) -> Iterator[Block]:
         """Each item's count, and whether it is frequent."""
