@@ -4,12 +4,12 @@
 from functools import cache
 
 import numba
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, overload, register_jitable
 
 from .kernels import bit_length, popcount, prefetch
-from .signatures import ArrayKind, TupleKind
 
 # Turning reference counts off is the one option here that Numba does not document.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
@@ -26,17 +26,18 @@ def new_dispatcher(function, helpers, cached):
     return numba.njit(function, nogil=True, cache=cached, **_OPTIONS)
 
 
-def numba_types(kinds):
-    return tuple(map(_numba_type, kinds))
+def numba_types(signature):
+    return tuple(_numba_type(signature))
 
 
 def _numba_type(kind):
-    if isinstance(kind, ArrayKind):
-        element = _numba_type(kind.dtype)
-        return types.Array(element, kind.ndim, kind.layout, readonly=not kind.writeable)
-    if isinstance(kind, TupleKind):
-        return types.BaseTuple.from_types(numba_types(kind.members), kind.cls)
-    return types.none if kind is None else numba.from_dtype(kind)
+    if not isinstance(kind, tuple):
+        return types.none if kind is None else numba.from_dtype(kind)
+    if kind[0] is np.ndarray:
+        _, dtype, ndim, layout, writeable = kind
+        return types.Array(numba.from_dtype(dtype), ndim, layout, readonly=not writeable)
+    cls, _, *members = kind
+    return types.BaseTuple.from_types(tuple(map(_numba_type, members)), cls)
 
 
 @cache

@@ -24,7 +24,7 @@ from ..errors import AssocError
 from .builds import Build
 from .compiler import background
 from .jobs import wait_for
-from .signatures import Signature, signature_of
+from .signatures import Signature, as_tuples, kind_of
 
 Array = NDArray[Any]
 P = ParamSpec("P")
@@ -102,8 +102,8 @@ class Kernel(Generic[P, R]):
         """
 
         def call(*args: P.args, **kwargs: P.kwargs) -> R:
-            values = _as_tuples(args)
-            build = self._build_for(signature_of(values))
+            values = as_tuples(args)
+            build = self._build_for(kind_of(values))
             compiled = _compiled_form(build, steps * _STEP_SECONDS, pauses)
             self.loaded = compiled is not None
             result: R = compiled(*values) if compiled else _interpret(build, values)
@@ -168,12 +168,6 @@ def _interpret(build: Build, args: tuple[Any, ...]) -> Any:
     if (seconds := time.thread_time() - started) > _TRIFLE * _load_seconds():
         build.seconds_in_python += seconds
     return result
-
-
-def _as_tuples(value: Any) -> Any:
-    if isinstance(value, tuple):
-        return getattr(value, "_make", tuple)(map(_as_tuples, value))
-    return getattr(value, "for_kernels", value)
 
 
 def _as_views(value: Any) -> Any:

@@ -1,40 +1,38 @@
-"""The types of a kernel's arguments, told apart as Numba does but without importing it."""
+"""The types of a kernel's arguments, told apart as Numba does but without importing it.
 
-from collections.abc import Iterable
-from typing import Any, NamedTuple
+This runs on every call, so it keeps to plain tuples.
+"""
+
+from typing import Any
 
 import numpy as np
 
-Signature = tuple[Any, ...]  # for each argument: one of the kinds below, a dtype or None
+Signature = tuple[Any, ...]
 
 
-class ArrayKind(NamedTuple):
-    dtype: np.dtype[Any]
-    ndim: int
-    layout: str
-    writeable: bool
+def as_tuples(values: tuple[Any, ...]) -> Any:
+    """The arguments, with each object that has a ``for_kernels`` replaced by that."""
+    members = [
+        value
+        if type(value) is np.ndarray
+        else as_tuples(value)
+        if isinstance(value, tuple)
+        else getattr(value, "for_kernels", value)
+        for value in values
+    ]
+    return tuple.__new__(type(values), members)
 
 
-class TupleKind(NamedTuple):
-    cls: type
-    fields: tuple[str, ...]
-    members: Signature
+def kind_of(value: Any) -> Any:
+    """A dtype for a number. For an array or a tuple, its class and what tells two of those apart.
 
-
-def signature_of(values: Iterable[Any]) -> Signature:
-    """The kind of each value.
-
-    >>> signature_of([np.zeros(9)[::2], 1])
-    (ArrayKind(dtype=dtype('float64'), ndim=1, layout='A', writeable=True), dtype('int64'))
+    >>> kind_of(np.zeros(9)[::2]), kind_of(1)
+    ((<class 'numpy.ndarray'>, dtype('float64'), 1, 'A', True), dtype('int64'))
     """
-    return tuple(map(_kind_of, values))
-
-
-def _kind_of(value: Any) -> Any:
     if isinstance(value, np.ndarray):
         flags = value.flags
         layout = "C" if flags.c_contiguous else "F" if flags.f_contiguous else "A"
-        return ArrayKind(value.dtype, value.ndim, layout, flags.writeable)
+        return np.ndarray, value.dtype, value.ndim, layout, flags.writeable
     if isinstance(value, tuple):
-        return TupleKind(type(value), getattr(value, "_fields", ()), signature_of(value))
+        return type(value), getattr(value, "_fields", ()), *map(kind_of, value)
     return None if value is None else np.dtype(type(value))

@@ -11,7 +11,8 @@ import pytest
 import assoc_magic as am
 from assoc_magic.mining import apriori, fpgrowth
 from assoc_magic.mining.apriori import counting, pairs
-from assoc_magic.mining.fpgrowth import growth, workspace
+from assoc_magic.mining.fpgrowth import growth, ledger, workspace
+from assoc_magic.mining.fpgrowth.ledger import Ledger
 from assoc_magic.rules import generation
 from assoc_magic.runtime.kernels import Kernel
 from oracle import Oracle, itemsets_of, rules_of
@@ -58,10 +59,16 @@ def test_the_search_grows_each_buffer(shortages, monkeypatch, target, most_packe
 @pytest.mark.parametrize("target", ["closed", "maximal"])
 @pytest.mark.parametrize("seed", range(4))
 def test_tasks_may_finish_in_any_order(shortages, monkeypatch, target, seed):
-    def shuffled(label, tasks, work, threads):
-        return [work(tasks[k]) for k in np.random.default_rng(seed).permutation(len(tasks))]
+    deal, rng, dealt = Ledger.deal, np.random.default_rng(seed), []
 
-    monkeypatch.setattr(fpgrowth, "run_tasks", shuffled)
+    def out_of_turn(book, focus):
+        """As if other threads had taken some tasks and were still at them."""
+        dealt.extend(filter(None, (deal(book, focus) for _ in range(rng.integers(1, 4)))))
+        return dealt.pop(rng.integers(len(dealt))) if dealt else None
+
+    monkeypatch.setattr(Ledger, "deal", out_of_turn)
+    monkeypatch.setattr(ledger, "_STEPS_PER_TASK", 1)
+    monkeypatch.setattr(fpgrowth, "run_tasks", lambda label, tasks, work, _: list(map(work, tasks)))
     rows = random_rows(seed, n_rows=25, size=12)
     found = am.fpgrowth(rows, 2, target=target, threads=2)
     assert itemsets_of(found) == Oracle(rows, 2, target=target).itemsets()

@@ -65,6 +65,7 @@ class _Harvest:
     families: Families
     n_itemsets: int = 0
     n_entries: int = 0
+    steps: int = 0
 
 
 class _Run:
@@ -103,17 +104,20 @@ class _Run:
         """The closed or maximal itemsets."""
         if self.threads == 1 or self._n_tasks(roots) == 1:
             return [self._grow(self._workspace(), roots)]
-        ledger = Ledger(self.goal.target, len(self.database.counts))
-        tasks = np.array_split(roots, self._n_tasks(roots))[::-1]
+        ledger = Ledger(self.goal.target, len(roots), self.threads)
 
-        def mine(task: int) -> None:
+        def mine(thread: int) -> None:
             space = self._workspace()
-            space.known = ledger.snapshot(space.known.focus)
-            ledger.hand_in(task, self._grow(space, tasks[task]).families, space.known)
-            if ledger.archive.families.size[0] > self.goal.limit:
-                raise TooMany
+            while task := ledger.deal(space.known.focus):
+                checkpoint(_LABEL, 1 - ledger.n_left / len(roots))
+                space.known = task.snapshot
+                harvest = self._grow(space, task.roots)
+                ledger.hand_in(task, harvest.families, harvest.steps)
+                if ledger.archive.families.size[0] > self.goal.limit:
+                    raise TooMany
 
-        run_tasks(_LABEL, range(len(tasks)), mine, self.threads)
+        threads = min(self.threads, len(roots))
+        run_tasks(_LABEL, range(threads), mine, threads)
         found = ledger.archive.families
         return [_Harvest(found, int(found.size[0]), found.n_entries)]
 
@@ -125,13 +129,13 @@ class _Run:
         thread = threading.get_ident()
         if thread not in self._spaces:
             self._spaces[thread] = Workspace(self.database, self.longest, self.goal.target)
-        empty(self._spaces[thread].own)
         return self._spaces[thread]
 
     def _grow(self, space: Workspace, roots: Array) -> _Harvest:
         """Search from some roots. The families stay in the workspace until its next task."""
+        empty(space.own)
         space.stack.next[0] = len(roots)
-        status, depth, n_itemsets, n_entries = growth.PAUSED, 0, 0, 0
+        status, depth, harvest = growth.PAUSED, 0, _Harvest(space.own.families)
         while status != growth.DONE:
             space.enlarge(status, depth)
             step = growth.search.sized(4 * self.scan_steps, pauses=True)
@@ -146,13 +150,16 @@ class _Run:
                 depth,
                 growth.search.budget,
             )
-            n_itemsets, n_entries = n_itemsets + itemsets, n_entries + entries
+            harvest.n_itemsets += itemsets
+            harvest.n_entries += entries
+            harvest.steps += steps
             self._sizes.append(itemsets)
             self._steps.append(steps)
-            self._check_limits(n_itemsets + int(space.known.families.size[0]))
+            self._check_limits(harvest.n_itemsets + int(space.known.families.size[0]))
             done = 1 - int(space.stack.next[0]) / len(roots) if len(roots) else 1
             checkpoint(_LABEL if len(roots) == len(self.database.counts) else None, done)
-        return _Harvest(space.own.families, n_itemsets, n_entries)
+        harvest.families = space.own.families
+        return harvest
 
     def _check_limits(self, n_distinct: int) -> None:
         """What one task and its snapshot hold are so many different closed or maximal itemsets."""

@@ -6,6 +6,7 @@ came after its snapshot, so the result is that of one thread.
 """
 
 import threading
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,30 +31,49 @@ from .archive import (
 from .families import Families, add_to_draft, start_draft
 
 _NARROWINGS = 6  # of the focus, by a family's first items, which its neighbours share
+_STEPS_PER_TASK = 1_000_000
+
+
+class Task(NamedTuple):
+    number: int
+    roots: Array
+    snapshot: Archive
 
 
 class Ledger:
-    def __init__(self, target: int, n_items: int) -> None:
+    def __init__(self, target: int, n_items: int, threads: int) -> None:
         self.archive = new_archive(n_items, 0)
         self._target, self._n_items = target, n_items
         self._lock = threading.Lock()
-        self._n_entered = 0
+        self._n_dealt = self._n_entered = 0
+        self._threads, self.n_left = threads, n_items
+        self._task_size = n_items // (16 * threads)
         self._waiting: dict[int, tuple[Families, int, int]] = {}
 
-    def snapshot(self, focus: Focus) -> Archive:
-        """What has been entered so far. Later entries only add to the arrays that it shares."""
+    def deal(self, focus: Focus) -> Task | None:
+        """The next task, if any is left."""
         with self._lock:
-            archive = self.archive
+            stop, archive = self.n_left, self.archive
+            if not stop:
+                return None
+            self.n_left -= max(min(self._task_size, stop // self._threads), 1)
+            self._n_dealt += 1
+            # Later entries only add to the arrays that the snapshot shares.
             families = archive.families._replace(size=archive.families.size.copy())
             head = archive.chain_head.copy()
-        return archive._replace(families=families, chain_head=head, focus=focus)
+            snapshot = archive._replace(families=families, chain_head=head, focus=focus)
+            return Task(self._n_dealt - 1, np.arange(self.n_left, stop, dtype=np.uint32), snapshot)
 
-    def hand_in(self, task: int, found: Families, snapshot: Archive) -> None:
-        seen = snapshot.families
-        if task != self._n_entered:  # it may have to wait, and its thread will reuse the buffers
+    def hand_in(self, task: Task, found: Families, steps: int) -> None:
+        """Take a task's families, and size the next tasks by the steps that it took."""
+        self._task_size = int(len(task.roots) * min(_STEPS_PER_TASK / (steps + 1), 3))
+        seen = task.snapshot.families
+        if (
+            task.number != self._n_entered
+        ):  # it may have to wait, and its thread will reuse the buffers
             found = found.copied(int(found.size[0]), found.n_entries)
         with self._lock:
-            self._waiting[task] = found, int(seen.size[0]), seen.n_entries
+            self._waiting[task.number] = found, int(seen.size[0]), seen.n_entries
             while self._n_entered in self._waiting:
                 self._enter(*self._waiting.pop(self._n_entered))
                 self._n_entered += 1
