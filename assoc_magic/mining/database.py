@@ -53,7 +53,7 @@ def new_database(source: Ragged, weights: Array, order: Array, n_codes: int) -> 
     keys = random_keys(len(order) + 1)
     keys[-1] = 0  # the rank of every item left out
     source = Ragged(source.offsets, source.codes)  # one build serves every subclass
-    n_rows = _fill.sized(8 * size)(source, weights, rank, keys, recent, roomy)
+    n_rows = _fill.sized(10 * size)(source, weights, rank, keys, recent, roomy)
     size = int(rows.offsets[n_rows])
     holders.codes[size : size + 2 * LOOK_AHEAD] = 0
     return roomy._replace(

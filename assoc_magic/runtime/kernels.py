@@ -31,8 +31,8 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 _STEP_SECONDS = 1e-7  # in Python
-# Loading a build from disk takes this long. The first load also imports Numba.
-_LOAD_SECONDS, _FIRST_LOAD_SECONDS = 0.02, 0.5
+# Loading a build from disk takes this long. The first also imports Numba, which later ones gain by.
+_LOAD_SECONDS, _FIRST_LOAD_SECONDS = 0.02, 0.4
 # As shares of a load: a call too short to count, as a typed cell's are, and the cost in Python
 # from which a compile in the background is worth its while.
 _TRIFLE, _WORTH_COMPILING = 1 / 200, 1 / 5
