@@ -80,8 +80,9 @@ def _regrouped(baskets: Baskets, step: Callable[[Baskets], Baskets]) -> Baskets:
 
 def _column_named(baskets: Baskets, name: Any) -> Any:
     columns = {str(column): column for column in baskets.item_columns}
-    if str(name) in columns:
-        return columns[str(name)]
+    for fold in (str, str.casefold):
+        if found := [column for title, column in columns.items() if fold(title) == fold(str(name))]:
+            return found[0]
     if not columns:
         raise AssocError(
             f"--level {name} needs a column that describes the items: add --catalog SOURCE, "

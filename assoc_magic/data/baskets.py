@@ -16,7 +16,6 @@ from ..runtime.kernels import Array, Kernel
 from .groups import Groups, numbered
 from .labels import Labels
 from .ragged import Ragged
-from .spec import Ranges as Ranges
 from .spec import ReadSpec
 from .summary import summary_html, summary_text
 
@@ -26,10 +25,6 @@ if TYPE_CHECKING:
 MAX_TOTAL = 2**53  # counts stay exact as floats
 MAX_ENTRIES = 2**31 - 1
 _THREAD_ENTRIES = 200_000
-
-
-def steps_for(entries: int) -> int:
-    return 4 * entries
 
 
 def check_total_weight(total: float) -> None:
@@ -56,8 +51,6 @@ class Baskets(ABC):
     origin: Origin = field(default_factory=Origin)
     spec: ReadSpec = field(default_factory=ReadSpec)
     files: tuple[Path, ...] = ()  # every file that was read
-    source_kind: str = "text"
-    cuts: dict[Any, Ranges | None] = field(default_factory=dict)  # for each column of a table
     item_columns: dict[Any, Array] = field(default_factory=dict)  # attributes, by item code
     categories: Array | None = None  # each item's category, or None where it has none
     groups: dict[Any, Groups] = field(default_factory=dict)  # for each --by
@@ -301,7 +294,7 @@ def _tidy_and_count(
     """Close up gaps and repeats in place. Returns the baskets of each item and of each size."""
     threads = min(thread_count(), len(codes) // max(_THREAD_ENTRIES, 4 * n_items) + 1)
     parts = [(a, b, int(offsets[a])) for a, b in spans(len(weights), threads) or [(0, 0)]]
-    kernel = _merge_repeats.sized(4 * len(codes))
+    kernel = _merge_repeats.sized(9 * len(codes))  # a search follows, so a load pays sooner
 
     def tidy(part: tuple[int, int, int]) -> tuple[Array, Array]:
         first, stop, start = part
