@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from ..data.baskets import Baskets, Regrouping
+from ..data.baskets import Baskets, Offer, Regrouping
 from ..data.groups import numbered
 from ..data.labels import Labels
+from ..data.summary import Aside
 from ..errors import AssocError, counted, nearest
 from ..runtime.kernels import Array
 
@@ -65,8 +66,10 @@ def finer_level(baskets: Baskets, level: Any, wanted: Any) -> Any:
             "drill starts from a rule at a level, and these rules are about single items: "
             "mine with --catalog and --level COLUMN first."
         )
-    finer = baskets.levels[baskets.levels.index(above) + 1 :] if above in baskets.levels else []
-    if below is not None and below not in finer:
+    sizes = {name: len(numbered(values)[0]) for name, values in baskets.item_columns.items()}
+    finer = [name for name in baskets.levels if name != above and sizes[name] >= sizes[above]]
+    columns = baskets.item_columns
+    if below == above or (below is not None and not _subdivides(columns[below], columns[above])):
         choices = f"name one of {', '.join(map(str, finer))}, or " * bool(finer)
         raise AssocError(
             f"{below} is no finer than {above}: {choices}leave the level out for single items."
@@ -142,11 +145,18 @@ def _narrowed(level: _Level, parents: frozenset[str], baskets: Baskets) -> Baske
     narrowed = baskets.mapped(codes, np.where(inside, codes, -1))
     kept = np.array(narrowed.labels.items, np.int64)
     shared = len({value for value, _ in chosen}) < len(chosen)
-    categories = (_key(*pairs[k]) if shared else pairs[k][0] for k in kept)
+    categories = [_key(*pairs[k]) if shared else pairs[k][0] for k in kept]
     labels = baskets.labels
     return replace(
         narrowed,
         labels=Labels([labels.items[k] for k in kept], [labels.keys[k] for k in kept]),
         item_columns={name: column[kept] for name, column in baskets.item_columns.items()},
         categories=np.fromiter(categories, object, len(kept)),
+        notes=[
+            f"These are the items under {' and '.join(sorted(set(map(str, categories))))}, counted over all "
+            "the baskets."
+            + " .refine(across=True) keeps the rules that link them."
+            * (len(chosen) > 1),
+            *(Aside(note) for note in baskets.notes if not isinstance(note, Offer)),
+        ],
     )

@@ -5,13 +5,14 @@ from copy import copy
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ..data.baskets import Baskets
+from ..data.baskets import Baskets, Offer
 from ..data.itemsets import MAX_ITEMSETS, Itemsets
 from ..errors import LimitError, counted
 from ..mining.search import Search
 from ..options import Affects, MiningOptions
 from ..options.calls import mining_options
 from ..options.exact import percent
+from ..options.line import flags
 from ..rules.constraints import Constraints
 from ..rules.context import Context, known_totals
 from ..rules.measures import columns, context_measures, measure_name
@@ -129,6 +130,15 @@ class Analysis:
             self._frequent = find_itemsets(self._miner, search, self.constraints).frequent
         assert self._frequent is not None
         return self._frequent
+
+    @property
+    def reading_notes(self) -> list[str]:
+        """The baskets' notes. A line that one offers repeats this run's options too."""
+        mining = flags(self.options.changed())
+        return [
+            f"{note} {mining}".rstrip() if isinstance(note, Offer) else note
+            for note in self.baskets.notes
+        ]
 
     @property
     def notes(self) -> list[str]:

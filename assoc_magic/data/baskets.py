@@ -32,6 +32,10 @@ def check_total_weight(total: float) -> None:
         raise AssocError(f"The weights sum to more than {MAX_TOTAL:,}: scale --weight down.")
 
 
+class Offer(str):
+    """A note that ends in a magic line, to which a run adds its own mining options."""
+
+
 class Regrouping(NamedTuple):
     """How some baskets were made from others, by a change of level or a drill."""
 
@@ -194,9 +198,11 @@ class LocalBaskets(Baskets):
 
     def head(self, n: int) -> list[tuple[Any, list[Hashable]]]:
         items = self.labels.items
+        # A drill empties most baskets, and those would show nothing.
+        rows = np.flatnonzero(self.rows.lengths) if self.regrouping else range(len(self.rows))
         return [
             (None if self.ids is None else self.ids[row], [items[code] for code in self.rows[row]])
-            for row in range(min(n, len(self.rows)))
+            for row in map(int, rows[:n])
         ]
 
     def ids_of(self, rows: Array) -> Any:

@@ -54,6 +54,8 @@ def comparison_sections(analysis: Analysis, show: int | None = None) -> list[Sec
 def _section(analysis: Analysis, by: Any, size: int) -> Section:
     found = comparison_to_show(analysis, by)
     heading, remark = f"By {by}", _remark(found, len(analysis.rules))
+    if len(found.rules) and not found.varies.any() and analysis.options.min_confidence is None:
+        remark += "; a lower --min-confidence would compare more"
     rules, labels = found.rules, analysis.labels
     rows = [
         [
@@ -124,8 +126,9 @@ def _places(found: Comparison, rule: int, groups: Array) -> str:
 
 def _trend_in_words(found: Comparison, rule: int) -> str:
     """The first and the last third of its periods are pooled, since single ones are noisy."""
-    seen = np.flatnonzero(found.a[rule])
-    third = len(seen) // 3
+    tries = found.a[rule]
+    seen = np.flatnonzero(tries >= np.median(tries[tries > 0]) / 5)  # not a stub of a period
+    third = max(len(seen) // 3, 1)
 
     def stretch(periods: Array) -> str:
         share = _share(found.ab[rule, periods].sum() / found.a[rule, periods].sum())

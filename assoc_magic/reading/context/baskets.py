@@ -53,8 +53,11 @@ def describe_baskets(baskets: LocalBaskets, lines: Lines, request: Request) -> L
 
 def _earliest(lines: Lines, request: Request) -> tuple[str, Array]:
     column = column_of(lines.table, request.options.time, "--time")
-    rows = np.append(lines.first_rows, lines.rows)  # an empty basket has only a first row
-    found = times(column.values, f"--time {column.title}", request, used_values(column, rows))
+    if hasattr(column.cells.distinct, "clock"):
+        found = column.cells.distinct.clock()
+    else:
+        rows = np.append(lines.first_rows, lines.rows)  # an empty basket has only a first row
+        found = times(column.values, f"--time {column.title}", request, used_values(column, rows))
     seconds = np.append(np.where(np.isnat(found), _NEVER, found.astype(np.int64)), _NEVER)
     earliest = seconds.take(column.codes[lines.first_rows])
     np.minimum.at(earliest, lines.baskets, seconds.take(column.codes[lines.rows]))

@@ -56,6 +56,6 @@ def own_lines(baskets: Baskets, lines: Lines) -> Array | slice:
 
 def used_values(column: Column, rows: Array) -> Array:
     """A mask of the values that some rows hold."""
-    used = np.zeros(len(column.values) + 1, bool)
+    used = np.zeros(column.n_values + 1, bool)
     used[column.codes[rows]] = True
     return used[:-1]

@@ -4,21 +4,33 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from ...data.baskets import Offer
 from ...data.spec import ReadSpec
 from ...options import Affects
 from ..request import Request
 
 # For each option, patterns for a name's letters, the likelier first.
 _NAMES = {
-    "label": ["(product|item|article|sku|goods)(name|description|desc|title)|description"],
+    "label": [
+        "(product|item|article|sku|goods)(name|description|desc|title)|description",
+        "(artikel)?bezeichnung|商品名称?",
+    ],
     "value": [
         "(line|net|gross|item|extended)?(amount|revenue|sales|turnover)(value|amount)?",
         "line(total|value|price)|(extended|total)price|subtotal",
+        "betrag|umsatz|montant|importe|金额|金額",
     ],
-    "price": ["(unit|item|product|sales?|selling|lineitem)?price(each|perunit|[a-z]{3})?"],
-    "customer": ["(customer|cust|client|household|member|user|shopper)(id|key|no|number|code)?"],
+    "price": [
+        "(unit|item|product|sales?|selling|lineitem)?price(each|perunit|usd|eur|gbp)?",
+        "(einzel|stück)?preis|prix(unitaire)?|pre(cio|ço)(unit[aá]rio)?|单价|単価",
+    ],
+    "customer": [
+        "(customer|cust|client|household|member|user|shopper)(id|key|no|number|code)?",
+        "kunden?(nr|nummer)?|(id)?cliente?(id)?|(顾客|客户|顧客|用户)(id|编号|番号)?",
+    ],
     "time": [
-        "(invoice|order|transaction|purchase|sales?)?(date(time)?|timestamp)|(created|ordered)at"
+        "(invoice|order|transaction|purchase|sales?)?(date(time)?|timestamp)|(created|ordered)at",
+        "(bestell|rechnungs)?datum|fecha|日期|日付",
     ],
 }
 _MEANINGS = {
@@ -52,7 +64,7 @@ def note_unused(
     if "time" in offer:
         offer["by"] = (*request.options.by, "month")
     meanings = " and ".join(filter(None, [", ".join(others), last]))
-    request.note(f"To use the {meanings} too: {request.origin.line(**offer)}")
+    request.note(Offer(f"To use the {meanings} too: {request.origin.line(**offer)}"))
 
 
 def _letters(title: str) -> str:
