@@ -82,7 +82,6 @@ def _read(loader: Callable[[Request], Loaded], request: Request) -> Baskets:
     return baskets
 
 
-@job()
 def read_alike(
     source: Any, spec: ReadSpec, labels: Labels, context: ReadOptions | None = None
 ) -> Baskets:
@@ -90,30 +89,48 @@ def read_alike(
 
     Of the ``context`` options, those apply that the source has columns for.
     """
+    return _read_alike(source, spec, labels, context or ReadOptions(), lambda _: False)
+
+
+def read_like(source: Any, baskets: Baskets) -> Baskets:
+    """Other data, read and regrouped as some baskets were, unless it already has their items."""
+    first = baskets.as_read
+
+    def is_regrouped(other: Baskets) -> bool:
+        names = other.labels.names
+        known = [sum(name in b.labels.code_of for name in names) for b in (baskets, first)]
+        return other.regrouping is None and known[0] > known[1]
+
+    other = _read_alike(source, first.spec, first.labels, first.origin.options, is_regrouped)
+    return other if is_regrouped(other) else baskets.regrouped(other.as_read)
+
+
+@job()
+def _read_alike(
+    source: Any,
+    spec: ReadSpec,
+    labels: Labels,
+    context: ReadOptions,
+    is_final: Callable[[Baskets], bool],
+) -> Baskets:
     if isinstance(source, Baskets):
         refuse_other_cuts(source.spec, spec)
         return source
-    encoding = context and context.encoding
     origin = Origin(origin_name(source), ReadOptions(ignore_case=spec.ignore_case))
     if "pyspark" in library_of(source):
         from .spark.source import read_spark_alike
 
         return read_spark_alike(source, origin, spec, labels, context)
     request = Request(origin)
-    hints = {"encoding": encoding, "layout": "table" if spec.layout == "table" else None}
+    hints = {"encoding": context.encoding, "layout": "table" if spec.layout == "table" else None}
     loaded = load(source, request.given(hints))
     baskets, lines = build(loaded, adapt(spec, loaded, request), request)
+    if is_final(baskets):
+        return baskets
     baskets.labels = spelt_like(baskets.labels, labels, spec.ignore_case)
-    options = origin.options.updated(context_for(context, lines.table) if context else {})
+    options = origin.options.updated(context_for(context, lines.table))
     request.origin = replace(origin, options=options)
     return with_context(baskets, lines, request)
-
-
-def read_like(source: Any, baskets: Baskets) -> Baskets:
-    """Other data, read and regrouped as some baskets were."""
-    first = baskets.as_read
-    other = read_alike(source, first.spec, Labels(first.labels.keys), first.origin.options)
-    return baskets.regrouped(other.as_read)
 
 
 @job()

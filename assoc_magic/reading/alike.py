@@ -1,6 +1,6 @@
 """Reading other data by an earlier spec, so that its items match the earlier ones."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import replace
 from typing import Any
 
@@ -8,115 +8,99 @@ from ..data.labels import Labels, spelling_key
 from ..data.spec import Ranges, ReadSpec
 from ..errors import AssocError
 from ..options import Affects, ReadOptions
-from .build.cells import LETTERS
+from .build.cells import BRACKETS, LETTERS
 from .build.tabulate import tabulate
 from .infer import infer
-from .infer.dialect import MARKS, sep_option
+from .infer.dialect import EVERY_CELL, MARKS, sep_option
 from .infer.shape import shape_of
 from .load import Loaded
 from .load.text import Text
-from .names import is_weight_name, name_key, role
+from .names import is_weight_name, name_key
 from .request import Request, listed
 from .table import Table
+
+_SHAPE = ("skip", "sep", "header", "subheader", "prefix", "has_sums")
 
 
 def adapt(like: ReadSpec, source: Loaded, request: Request) -> ReadSpec:
     """The earlier spec where the source has its columns, and otherwise the source's own."""
     hinted = request.given(_hints(like, source))
     hinted.notes = request.notes
-    if like.items or like.key or like.weight:
-        shape = shape_of(source, hinted)
-        table = tabulate(source, replace(shape, layout=like.layout), hinted)
-        if (spec := _fitted(like, shape, table)) is not None:
-            return spec
-    return infer(source, hinted)
+    if not (like.columns or like.drop):
+        return infer(source, hinted)
+    shape = replace(shape_of(source, hinted), layout=like.layout)
+    table = tabulate(source, shape, hinted)
+    found = _named_alike(like, shape, table)
+    if not _fits(like, table, found):
+        return infer(source, hinted)
+    _refuse_renamed(like, table, found)
+    lists = {
+        f: tuple(filter(found.__contains__, getattr(like, f))) for f in ("key", "items", "extras")
+    }
+    lacking = [f for f in ("id", "quantity", "weight") if getattr(like, f) not in found]
+    changes: dict[str, Any] = (
+        {f: getattr(shape, f) for f in _SHAPE} | dict.fromkeys(lacking) | lists
+    )
+    return replace(like, **changes)
 
 
 def _hints(like: ReadSpec, source: Loaded) -> dict[str, Any]:
     """The options that settle what was in doubt the first time, where they fit this source."""
-    hints: dict[str, Any] = {"ignore_case": like.ignore_case}
-    top = source.top if isinstance(source, Text) else ""
-    if like.item_sep == LETTERS or (like.item_sep and not top):
-        hints["sep"] = sep_option(like.item_sep) if like.item_sep != "brackets" else None
-    elif like.sep and like.sep in top and (like.sep != " " or not any(m in top for m in MARKS)):
-        hints["sep"] = sep_option(like.sep)
-    names = [name_key(name) for name in like.columns if like.header]
-    if (
-        any(name in name_key(top.partition("\n")[0]) and len(name) > 1 for name in names)
-        and like.layout == "table"
-    ):
+    if not isinstance(source, Text):
+        return {"sep": sep_option(like.item_sep)} if like.item_sep not in (None, BRACKETS) else {}
+    hints: dict[str, Any] = dict(EVERY_CELL) if like.verbatim and like.sep else {}
+    marks = [mark for mark in MARKS if mark in source.top] or [" "]
+    if sep := LETTERS if like.item_sep == LETTERS else like.sep if like.sep in marks else None:
+        hints["sep"] = sep_option(sep)
+    first_line = name_key(source.top.partition("\n")[0])
+    if like.header and like.layout == "table" and name_key(like.items[0]) in first_line:
         hints["header"] = True
-    elif like.verbatim and like.sep and top:
-        hints |= {"layout": "baskets", "header": False}
     return hints
 
 
-def _fitted(like: ReadSpec, shape: ReadSpec, table: Table) -> ReadSpec | None:
-    if (
-        table.format in ("lists", "dicts")
-        and not table.named
-        and (like.header or like.sep or like.layout != "long")
-        and not _are_marks(like, table)
-    ):
-        return None
-    shift = (shape.sep is not None) - (like.sep is not None)  # text numbers its columns from 1
-
-    def found(names: Sequence[str | None]) -> tuple[str, ...]:
-        if not table.named and like.header:
-            return ()
-        moved = [int(n) + shift if not like.header and n.isdecimal() else n for n in names if n]
-        return tuple(column.title for name in moved if (column := table.get(name)))
-
-    items = found(like.items)
-    if like.layout == "onehot" and not table.named and len(table.columns) == len(like.items):
-        for column, name in zip(table.columns, like.items, strict=True):
-            column.name = column.title = name
-        items = like.items
-    if like.items and not items:
-        if like.layout == "table" and table.named:
-            table.find(like.items[0], "The table")
-        return None
-    if like.layout == "long" and (
-        table.find(items[0], "--item").is_list or not (found(like.key) or len(table.columns) > 1)
-    ):
-        return None
-    if not like.header and (
-        table.named
-        or len(items) < len(like.items)
-        or not like.items
-        or len(set(map(len, table.sample))) > 1
-    ):
-        return None
-    for name in like.key if like.layout == "long" and like.header else ():
-        table.find(name, "--basket")
-    amounts = {"quantity": lambda n: role(n) == "quantity", "weight": is_weight_name}
-    for option, is_named in amounts.items():
-        name = getattr(like, option)
-        if name and not found([name]) and any(is_named(c.name) for c in table.columns):
-            table.find(name, f"--{option}")
-    text = {f: getattr(shape, f) for f in ("skip", "sep", "header", "subheader", "prefix")}
-    cuts = {title: ranges for name, ranges in like.cuts.items() for title in found([name])}
-    for name in like.items + like.extras if like.layout == "table" or like.extras else ():
-        if (column := table.get(name)) is not None and like.header and column.title != name:
-            cuts |= {name: cuts.pop(column.title)} if column.title in cuts else {}
-            column.title = name
-    return replace(
-        like,
-        **text,
-        key=found(like.key),
-        items=found(like.items) if like.layout == "table" else items,
-        extras=found(like.extras),
-        drop=found(like.drop),
-        has_sums=False,
-        cuts=cuts,
-        **{f: next(iter(found([getattr(like, f)])), None) for f in ("id", "quantity", "weight")},
-    )
+def _named_alike(like: ReadSpec, shape: ReadSpec, table: Table) -> set[str]:
+    """Give the table's columns the spec's own names for them. Returns the names that it has."""
+    names = (*like.columns, *like.drop)
+    if table.named:
+        columns = list(map(table.get, names)) if like.header else []
+    elif like.layout == "onehot" and len(table.columns) == len(like.items) and _are_amounts(table):
+        names, columns = like.items, list(table.columns)
+    elif not like.header and len(set(map(len, table.sample))) == 1 and table.format != "lists":
+        shift = (shape.sep is not None) - (like.sep is not None)  # text numbers them from 1
+        columns = [table.get(int(name) + shift) if name.isdecimal() else None for name in names]
+    else:
+        return set()
+    found = {name: column for name, column in zip(names, columns, strict=False) if column}
+    for name, column in found.items():
+        column.title = name
+    return set(found)
 
 
-def _are_marks(like: ReadSpec, table: Table) -> bool:
-    rows = table.sample
-    is_wide = like.layout == "onehot" and {len(row) for row in rows} == {len(like.items)}
-    return is_wide and all(isinstance(cell, int | float | None) for row in rows for cell in row)
+def _are_amounts(table: Table) -> bool:
+    is_regular = len(set(map(len, table.sample))) == 1
+    return is_regular and all(column.kind in ("flag", "number") for column in table.columns)
+
+
+def _fits(like: ReadSpec, table: Table, found: set[str]) -> bool:
+    if like.layout == "table" and table.named and like.header and found.isdisjoint(like.items):
+        table.find(like.items[0], "The table")
+    if not like.items:
+        return found.issuperset((*like.columns, *like.drop))
+    if like.layout != "long":
+        return not found.isdisjoint(like.items)
+    is_there = like.items[0] in found and not table.find(like.items[0], "--item").is_list
+    return is_there and (like.header or found.issuperset(like.key)) and len(table.columns) > 1
+
+
+def _refuse_renamed(like: ReadSpec, table: Table, found: set[str]) -> None:
+    """Order lines need their whole key, and amounts under another name are not passed over."""
+    needed = dict.fromkeys(like.key if like.layout == "long" else (), "--basket")
+    if like.quantity and any(column.role == "quantity" for column in table.columns):
+        needed[like.quantity] = "--quantity"
+    if like.weight and any(is_weight_name(column.name) for column in table.columns):
+        needed[like.weight] = "--weight"
+    for name in (name for name in needed if name not in found):
+        table.find(name, needed[name])
 
 
 def context_for(context: ReadOptions, table: Table | None) -> dict[str, Any]:
@@ -132,17 +116,17 @@ def context_for(context: ReadOptions, table: Table | None) -> dict[str, Any]:
 
 
 def spelt_like(labels: Labels, model: Labels, ignore_case: bool | None) -> Labels:
-    """The labels, with the model's spelling of each item that it spells another way."""
-    strangers = [k for k, name in enumerate(labels.names) if name not in model.code_of]
-    if not strangers:
+    """The labels, with the model's own key for each item that it names or spells another way."""
+    keys = set(model.key_names)
+    if not (strangers := [code for code, name in enumerate(labels.names) if name not in keys]):
         return labels
-    spellings = {item_key(item, ignore_case): item for item in model.keys if isinstance(item, str)}
+    spelt = {item_key(name, ignore_case): code for name, code in model.code_of.items()}
     items, taken = list(labels.items), set(labels.names)
     for code in strangers:
-        twin = spellings.get(item_key(items[code], ignore_case))
-        if twin is not None and twin not in taken:
-            items[code] = twin
-            taken.add(twin)
+        twin = spelt.get(item_key(items[code], ignore_case))
+        if twin is not None and model.key_names[twin] not in taken:
+            items[code] = model.keys[twin]
+            taken.add(model.key_names[twin])
     return Labels(items)
 
 

@@ -1,12 +1,11 @@
 """What a column's name suggests. Names only rank the readings that the cells allow."""
 
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 from unicodedata import normalize
 
-from .words import common_stem, numbered
+from .words import numbered
 
 _ID = (
     "ids?|uuid|n[or]|num|number|nummer|num[eé]ro|número|nomor|#|key|code|kode|ref|reference|"
@@ -103,7 +102,7 @@ def is_weight_name(name: Any) -> bool:
 
 def is_index_name(name: Any) -> bool:
     """Whether this is what pandas, Polars, R or Spark calls a saved index."""
-    return bool(re.fullmatch(r"|Unnamed: [\d.]+|\.\.\.1|__index_level_0__|level_0", str(name)))
+    return bool(re.fullmatch(r"|Unnamed: [\d.]+|\.\.\.1|__index_level_0__", str(name)))
 
 
 def is_id_stem(stem: str | None) -> bool:
@@ -115,11 +114,6 @@ def is_slot(name: Any) -> bool:
     """Whether a name only gives a position, as "Item 3" and "V3" do."""
     parts = numbered(name)
     return bool(parts and _SLOT_STEM.fullmatch(name_key(parts[0])))
-
-
-def are_series(names: Sequence[Any]) -> bool:
-    """Whether names differ only by a number, as "dx1" and "dx2" do."""
-    return len(names) > 1 and common_stem(names) is not None
 
 
 def split_heading(line: str) -> list[str] | None:

@@ -13,7 +13,7 @@ from ..runtime.jobs import checkpoint
 from ..runtime.kernels import Array
 from .cleaning import code_values, merge_equal
 from .coding import per_row, renumber, translate
-from .names import name_key
+from .names import name_key, role
 from .numerals import numbers, without_points
 from .request import listed
 from .words import are_flags, common_shape, is_null
@@ -78,6 +78,11 @@ class Column:
     @cached_property
     def title(self) -> str:
         return str(self.name).strip()
+
+    @cached_property
+    def role(self) -> str | None:
+        """What its name suggests."""
+        return role(self.name)
 
     @property
     def is_list(self) -> bool:

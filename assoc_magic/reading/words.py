@@ -24,8 +24,14 @@ NULLS = frozenset({"nan", "<na>", "nat", "null", "\\n", "#n/a"})
 MISSING = NULLS | {"na", "n/a", "none", "?", "-"}
 SHEET_ERRORS = frozenset({"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"})
 
-_YES = "1 1.0 1,0 true t yes y x ✓ ✔ √ ✅ + ja wahr oui vrai sí si sim verdadero ya да 是 checked"
-_NO = "0 0.0 0,0 false f no n ✗ ✘ × ❌ nein nee falsch non faux não falso tidak нет 否 unchecked"
+_YES = (
+    "1 1.0 1,0 true t yes y x ✓ ✔ √ ✅ ○ + checked ja wahr oui vrai sí si sì sim verdadero vero "
+    "ya tak ano evet igen kyllä да так ναι نعم 是 有 はい 예"
+)
+_NO = (
+    "0 0.0 0,0 false f no n ✗ ✘ × ❌ unchecked nein nee nej nei falsch non faux não falso "
+    "tidak nie ne hayır nem ei нет ні όχι لا 否 无 無 いいえ 아니요"
+)
 _FLAGS = dict.fromkeys(_YES.split(), True) | dict.fromkeys([*_NO.split(), *MISSING], False)
 
 

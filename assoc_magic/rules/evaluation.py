@@ -33,4 +33,5 @@ def recounted(rules: Rules, own: Baskets, other: Baskets) -> Rules:
         chosen = itemsets.where(needed)
         translated = Itemsets.from_lengths(chosen.lengths, code_there[chosen.codes], chosen.counts)
         counts[needed] = count_itemsets(other, translated)
-    return replace(rules, itemsets=replace(itemsets, counts=counts), n_baskets=len(other))
+    there = replace(rules, itemsets=replace(itemsets, counts=counts), n_baskets=len(other))
+    return there.on(other, code_there)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...data.spec import Ranges
 from ...runtime.kernels import Array
+from ..table import Column
 
 
 def cut(numbers: Array, counts: Array, bins: int) -> Ranges:
@@ -29,6 +30,14 @@ def cut(numbers: Array, counts: Array, bins: int) -> Ranges:
     )
     halfway = np.clip(highs[:-1] / 2 + lows[1:] / 2, highs[:-1], np.nextafter(lows[1:], -np.inf))
     return Ranges(tuple(names), tuple(halfway.tolist()))
+
+
+def even_ranges(column: Column, n_ranges: int) -> Ranges | None:
+    """Ranges of about equal counts, for a column with more numbers than that."""
+    numbers = column.numbers if column.kind == "number" and not column.categorical else None
+    if numbers is None or np.count_nonzero(~np.isnan(numbers)) <= n_ranges:
+        return None
+    return cut(numbers, column.counts, n_ranges)
 
 
 def cut_at(points: Sequence[float]) -> Ranges:

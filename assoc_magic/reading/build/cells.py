@@ -19,12 +19,13 @@ from ..numerals import number, without_points
 from ..request import Request, listed
 from ..spelling import joined_text, merge_spellings
 from ..table import Column, Rows, Table
-from ..words import SHEET_ERRORS, flag, is_missing, is_null
+from ..words import SHEET_ERRORS, flag, is_missing, is_null, shape
 from .bins import nearest_range
 from .checks import unfit_cell
 
 BRACKETS, LETTERS = "brackets", "chars"  # as an item_sep
 _SHORT = re.compile(r"\0([^\d\0]{1,7}|0|#DIV/0!)(?=\0)")
+_AMOUNT = re.compile(r"(?<![^\0])\d+ ?[x×] (?=\D)| (?:[x×] ?\d+|\([x×]\d+\))(?=\0)")
 _PIECES = {WIDE_COMMA: "[，、,]", " ": r"\s", "|": r"\|"}
 
 
@@ -72,21 +73,31 @@ def _listed(table: Table, spec: ReadSpec, request: Request) -> RowItems:
     unread = {*spec.columns, *spec.drop}
     columns = table.all_named(spec.items) if spec.items else table.columns
     columns = [column for column in columns if spec.items or column.title not in unread]
-    present = None
+    present: Array | None
     if len(columns) == 1 and columns[0].load_lists is not None:
         rows, present = columns[0].load_lists()
     else:
         rows = table.cells_of(columns)
         rows = rows if spec.verbatim else _without_padding(rows, request)
-        if (
-            table.rows is None
-            and not (spec.id or spec.key)
-            or (len(spec.items) == 1 and table.rows is None)
-        ):
-            present = rows.are_filled()
+        is_named = (spec.id or spec.key) and len(columns) > 1  # so a blank row is an empty basket
+        present = None if table.rows is not None or is_named else rows.are_filled()
     if spec.item_sep:
         rows = _split_cells(rows, spec.item_sep)
+    if (spec.sep or spec.item_sep) and not spec.verbatim:
+        rows = _without_amounts(rows, request)
     return RowItems(rows.values, rows.codes, rows.offsets, present)
+
+
+def _without_amounts(rows: Rows, request: Request) -> Rows:
+    """2 x tea and tea (x3) are tea, where an item occurs with several amounts."""
+    text = joined_text(rows.values)
+    if not ("x" in text or "×" in text) or not (found := _AMOUNT.search(text)):
+        return rows
+    values, new_codes = merge_equal(_AMOUNT.sub("", text).split("\0")[:-1])
+    if len(new_codes) != len(rows.values) or len(values) == len(rows.values):
+        return rows
+    request.note(f"Left out amounts such as {found[0].strip()!r} from the items' names.")
+    return rows.recoded(values, new_codes)
 
 
 def _without_padding(rows: Rows, request: Request) -> Rows:
@@ -108,7 +119,9 @@ def _only_pads(rows: Rows, word: Any, width: int) -> bool:
     cells = rows.codes.reshape(-1, width)
     pads = cells == rows.values.index(word)
     is_inside = (pads[:, :-1] & ~pads[:, 1:] & (cells[:, 1:] >= 0)).any()
-    return bool(pads.any() and not is_inside and not pads[:, -1].all())
+    is_numbered = width == 2 and sum(shape(value) == "number" for value in rows.values[:99]) > 1
+    is_value = is_numbered and word in ("0", 0)
+    return bool(pads.any() and not is_inside and not is_value and not pads[:, -1].all())
 
 
 def pieces(cell: Any, sep: str) -> list[Any]:

@@ -126,4 +126,4 @@ def _values_at(column: Column, rows: Array) -> Any:
     codes, distinct = column.codes[rows], column.cells.distinct
     if isinstance(distinct, list) or len(codes) < 10_000 or codes.min() < 0:
         return picked([*column.values, None], codes)
-    return distinct if np.array_equal(codes, np.arange(len(distinct))) else distinct.take(codes)
+    return distinct if np.array_equal(codes, np.arange(len(distinct))) else distinct[codes]

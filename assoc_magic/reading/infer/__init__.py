@@ -14,8 +14,8 @@ from ..build.tabulate import tabulate
 from ..load import Loaded, load, load_text
 from ..request import Ambiguous, Request, Way, listed
 from ..table import Table
-from .columns import attributes, spread
-from .dialect import sep_option
+from .columns import attributes, overflowing, spread
+from .dialect import EVERY_CELL, sep_option
 from .headless import headless
 from .lists import list_cells
 from .one_hot import one_hot
@@ -24,7 +24,7 @@ from .scene import Scene, scene_of, titles
 from .shape import shape_of
 
 # The first of these that finds any sensible reading gives them all, the likeliest first.
-READINGS = (list_cells, headless, one_hot, spread, order_lines, attributes)
+READINGS = (list_cells, headless, overflowing, one_hot, spread, order_lines, attributes)
 _MOST_OFFERS = 8
 
 
@@ -73,26 +73,28 @@ def _proposed(source: Loaded, request: Request) -> ReadSpec:
 
 def _options_for(spec: ReadSpec, scene: Scene, rivals: list[ReadSpec]) -> dict[str, Any]:
     """The options that ask for a reading, beside those that were given."""
-    if spec.layout in ("long", "baskets") and spec.items:
-        is_shared = any(r.items == spec.items and r.item_sep != spec.item_sep for r in rivals)
-        options = {
-            "basket": spec.key,
-            "item": spec.items + spec.extras,
-            "layout": is_shared and (spec.layout if spec.item_sep else "long"),
-            "sep": spec.item_sep in (" ", LETTERS) and sep_option(spec.item_sep or ""),
-        }
-        return {name: value for name, value in options.items() if value}
-    has_id = spec.id is not None and spec.id not in scene.base.drop and spec.layout != "table"
+    has_item = spec.layout in ("long", "baskets") and spec.items
+    options = _for_one_column(spec, rivals) if has_item else _for_all_columns(spec, scene)
+    options = {name: value for name, value in options.items() if value}
+    return EVERY_CELL if options == {"layout": "baskets"} and not scene.table.named else options
+
+
+def _for_one_column(spec: ReadSpec, rivals: list[ReadSpec]) -> dict[str, Any]:
+    is_contested = any(r.items == spec.items and r.item_sep != spec.item_sep for r in rivals)
+    return {
+        "basket": spec.key,
+        "item": spec.items + spec.extras,
+        "layout": is_contested and (spec.layout if spec.item_sep else "long"),
+        "sep": spec.item_sep in (" ", LETTERS) and sep_option(spec.item_sep or ""),
+    }
+
+
+def _for_all_columns(spec: ReadSpec, scene: Scene) -> dict[str, Any]:
+    has_id = spec.id not in (None, *scene.base.drop) and spec.layout != "table"
     key = (spec.id,) if has_id else spec.key
     dropped = [name for name in spec.drop if name not in (*scene.base.drop, *key)]
-    more = {
-        "basket": key,
-        "weight": spec.weight,
-        "drop": dropped and (*scene.options.drop, *dropped),
-    }
-    options = {"layout": spec.layout} | {name: value for name, value in more.items() if value}
-    is_every_cell = options == {"layout": "baskets"} and not scene.table.named
-    return options | {"header": False} if is_every_cell else options
+    drop = dropped and (*scene.options.drop, *dropped)
+    return {"layout": spec.layout, "basket": key, "weight": spec.weight, "drop": drop}
 
 
 def _note_unread(spec: ReadSpec, scene: Scene) -> None:
@@ -109,7 +111,8 @@ def tried(doubt: Ambiguous, loader: Callable[[Request], Loaded], request: Reques
     offers: dict[Any, Offer] = {}
     for offer in _attempts(doubt.ways, {}, loader, request):
         outcome = (frozenset(offer.baskets.labels.names), offer.baskets.size_counts.tobytes())
-        offers.setdefault(outcome, offer)
+        if not offers or len(offer.baskets.size_counts) > 2:  # one item each can give no rule
+            offers.setdefault(outcome, offer)
         if len(offers) == _MOST_OFFERS:
             break
     return list(offers.values())

@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import chain
 
 from ...data.spec import ReadSpec
 from ..names import ITEM_ROLES, is_list_name, role
 from ..table import Column
 from ..words import are_flags, common_stem
 from .facts import (
+    Sample,
     filled,
     is_left_packed,
-    is_pooled,
     is_whole,
     names_rows,
     repeating_share,
@@ -24,49 +25,54 @@ def attributes(scene: Scene) -> list[ReadSpec]:
     """Each cell is a column=value item."""
     if scene.items or scene.layout not in (None, "table"):
         return []
-    is_chosen = bool(scene.options.columns) or scene.table.format == "ARFF"
-    unread = [] if is_chosen else [column for column in scene.free if names_rows(column)]
+    is_chosen = scene.options.columns or scene.table.format == "ARFF"
+    unread = [] if is_chosen else list(filter(names_rows, scene.free))
     columns = [column for column in scene.free if column not in unread]
-    if not columns and scene.layout:
-        columns, unread = scene.free, []
-    return [scene.spec("table", columns, id=scene.id_among(unread))] if columns else []
+    if not columns:
+        return [scene.spec("table", scene.free)] if scene.layout else []
+    return [scene.spec("table", columns, id=scene.id_among(unread))]
 
 
 def has_lines(columns: Sequence[Column]) -> bool:
     """Whether some names are those of order lines."""
-    return any(role(column.name) in (*ITEM_ROLES, "quantity") for column in columns)
+    return any(column.role in (*ITEM_ROLES, "quantity") for column in columns)
+
+
+def overflowing(scene: Scene) -> list[ReadSpec]:
+    """The last name of a short header stands for all the cells from there on."""
+    table = scene.table
+    if not table.overflow or scene.layout not in (None, "baskets"):
+        return []
+    *before, last = table.columns[: -table.overflow]
+    n_over = sum(bool(filled(row[len(before) + 1 :])) for row in table.sample)
+    is_meant = scene.layout or is_list_name(last.name) or n_over > len(table.sample) / 4
+    if (before and not is_meant) or scene.items[:1] not in ([], [last]):
+        return []
+    items = [column for column in _pooled(scene) if not column.role]
+    return _read_without(scene, [c for c in before if c in scene.free and c not in items])
 
 
 def spread(scene: Scene) -> list[ReadSpec]:
     """A basket's items are spread over several columns, such as Item 1, Item 2 and Item 3."""
-    if scene.layout not in (None, "baskets") or not scene.table.named:
-        return []
-    if scene.table.overflow:
-        return _overflowing(scene)
-    if scene.items:
+    if scene.items or scene.layout not in (None, "baskets"):
         return []
     series = _series(scene.free)
     group = _said_group(scene, series) if scene.layout else series or _pooled(scene)
     others = [column for column in scene.free if column not in group]
-    specs = scene.with_ids(scene.spec("baskets", drop=others), others)
-    if scene.layout:
+    specs, rows = _read_without(scene, others), scene.sample(group)
+    if scene.layout or (series and _are_item_names(series) and _may_be_items(rows)):
         return specs
-    rows = scene.sample(group)
-    if (
-        len(group) < 2
-        or repeating_share(rows) > 0.2
-        or are_flags({c for r in rows for c in filled(r)})
-    ):
+    if has_lines(others) or not _may_be_items(rows) or not _are_item_columns(group, bool(series)):
         return []
-    is_padded = is_left_packed(rows) and len({len(stated(row)) for row in rows}) > 1
-    if series:
-        are_items = role(common_stem([group[-1].name]) or group[0].name) == "item"
-        are_measures = any(column.kind == "number" and not is_whole(column) for column in group)
-        is_evident = are_items or (is_pooled(rows) and not has_lines(others) and not are_measures)
-        return specs if is_evident or (is_padded and not has_lines(others)) else []
-    if has_lines(others) or any(column.kind in ("number", "date") for column in group):
+    if _is_padded(rows):
+        return specs
+    if _pooled(scene) != group:
         return []
-    return specs if is_padded or all(map(names_rows, others)) else specs + attributes(scene)
+    return specs if series or all(map(names_rows, others)) else specs + attributes(scene)
+
+
+def _read_without(scene: Scene, others: list[Column]) -> list[ReadSpec]:
+    return scene.with_ids(scene.spec("baskets", drop=others), others)
 
 
 def _said_group(scene: Scene, series: list[Column]) -> list[Column]:
@@ -78,35 +84,47 @@ def _said_group(scene: Scene, series: list[Column]) -> list[Column]:
     return series or (rest if is_id else scene.free)
 
 
-def _overflowing(scene: Scene) -> list[ReadSpec]:
-    """The last name of a short header stands for all the cells from there on."""
-    columns, sample = scene.table.columns, scene.table.sample
-    *before, last = columns[: -scene.table.overflow]
-    n_over = sum(bool(filled(row[len(before) + 1 :])) for row in sample)
-    is_meant = is_list_name(last.name) or not before or n_over > len(sample) / 4
-    if not (is_meant or scene.layout) or scene.items[:1] not in ([], [last]):
-        return []
-    pooled = _pooled(scene)
-    others = [c for c in before if c in scene.free and (c not in pooled or role(c.name))]
-    return scene.with_ids(scene.spec("baskets", drop=others), others)
+def _may_be_items(rows: Sample) -> bool:
+    cells = set(filled(chain.from_iterable(rows)))
+    return max(map(len, rows)) > 1 and repeating_share(rows) <= 0.2 and not are_flags(cells)
+
+
+def _are_item_columns(columns: list[Column], is_series: bool) -> bool:
+    """Whole numbers are items only under a series of names, and other numbers never."""
+    numeric = [column for column in columns if column.kind in ("number", "date")]
+    return all(is_series and is_whole(column) for column in numeric)
+
+
+def _is_padded(rows: Sample) -> bool:
+    return is_left_packed(rows) and len({len(stated(row)) for row in rows}) > 1
+
+
+def _stem(column: Column) -> str:
+    """A name without the number or the letter that ends it."""
+    stem = common_stem([column.title])
+    if stem is None:
+        stem = column.title[:-1] if column.title[-2:-1] in (" ", "_") else column.title
+    return stem.casefold().strip(" ._")
+
+
+def _are_item_names(series: list[Column]) -> bool:
+    return role(_stem(series[0])) == "item"
 
 
 def _series(columns: list[Column]) -> list[Column]:
     """The most columns whose names differ only by a number. An item's word wins."""
-    stems = [(common_stem([c.title]) or c.title.casefold()).strip(" ._") for c in columns]
-    stems = ["" if stem.isdecimal() else stem for stem in stems]
-    counts = Counter(stems)
+    counts = Counter(map(_stem, columns))
     best = max(counts, key=lambda stem: (counts[stem] > 1, role(stem) == "item", counts[stem]))
-    return [c for c, stem in zip(columns, stems, strict=True) if stem == best and counts[best] > 1]
+    return [column for column in columns if counts[best] > 1 and _stem(column) == best]
 
 
 def _pooled(scene: Scene) -> list[Column]:
-    """The columns that share values with others, and the thin ones to their right."""
+    """The columns that share values with others, and those that are filled as baskets pad."""
     shared = shared_values(scene.rows)
     group: list[Column] = []
     for k, column in enumerate(scene.free):
         cells = stated(row[k] for row in scene.rows if k < len(row))
-        is_thin = bool(group) and len(cells) < len(scene.rows) / 2
+        is_thin = bool(group) and len(cells) < len(scene.rows)
         if is_thin or sum(cell in shared for cell in cells) > len(cells) / 5:
             group.append(column)
     return group

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from typing import Any
 
 from ...errors import AssocError
 from ..load.text import WIDE_COMMA, Text
@@ -12,7 +13,7 @@ from ..words import shape
 MARKS = ("\t", ";", "；", "|", ",", WIDE_COMMA)  # the likeliest to part columns first
 JOINERS = (" + ", " / ", " & ", " and ", " -> ")
 SEP_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
-EVERY_CELL = {"layout": "baskets", "header": False}
+EVERY_CELL: dict[str, Any] = {"layout": "baskets", "header": False}
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*"')
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _BESIDE_A_MARK = re.compile(r"(?<=[,;|])\t+(?=\S)")

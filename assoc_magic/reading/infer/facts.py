@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..coding import code_integers, run_starts
-from ..names import KEY_ROLES, role
+from ..names import KEY_ROLES
 from ..table import Column
 from ..words import is_missing, step_of
 
@@ -107,9 +107,9 @@ def names_rows(column: Column) -> bool:
         return True
     if column.categorical or column.kind == "flag":
         return False
-    if role(column.name) in KEY_ROLES and column.n_values > max(column.filled / 2, 2):
+    if column.role in KEY_ROLES and column.n_values > max(column.filled / 2, 2):
         return True
     if column.kind == "number":
-        is_plain = role(column.name) is None and column.filled > 9
+        is_plain = column.role is None and column.filled > 9
         return is_plain and column.is_unique and step_of(column.values) == 1
     return column.filled > 9 and column.n_values > 0.9 * column.filled

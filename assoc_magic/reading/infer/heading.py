@@ -164,11 +164,12 @@ def _by_novelty(names: list[Any], body: Sample) -> Sign:
     if is_table and (not is_pooled(body) or (repeats and len(body) > 7)):
         chance = math.prod(novelty(filled(column)) for column in zip(*body, strict=True))
         chance /= 4 ** (n_roles + stands_out)
-        return Sign.NEW_WORDS if chance < 0.02 else Sign.UNSURE if chance < 0.12 else Sign.FAINT
+        is_unsure = chance < 0.12 or stands_out or n_roles
+        return Sign.NEW_WORDS if chance < 0.02 else Sign.UNSURE if is_unsure else Sign.FAINT
     if "number" in map(shape, words):
         return Sign.NONE
     chance = novelty(cells) ** len(words)
-    is_unlikely = chance < (0.05 if len(words) == 1 else 0.005)
+    is_unlikely = chance < (0.15 if len(words) == 1 and len(cells) > 14 else 0.005)
     if is_unlikely or repeats or stands_out or n_roles > len(words) / 2:
         return Sign.UNSURE
     return Sign.FAINT if chance < 0.1 else Sign.NONE

@@ -8,61 +8,63 @@ from ...data.spec import ReadSpec
 from ...errors import AssocError
 from ...options.line import flags
 from ..build.cells import is_present, sole_mark
-from ..names import ITEM_ROLES, KEY_ROLES, is_weight_name, role
+from ..names import ITEM_ROLES, KEY_ROLES, is_weight_name
 from ..table import Column
 from ..words import common_stem, is_total, step_of
 from .columns import attributes, has_lines
 from .facts import is_left_packed, names_rows, repeating_share
-from .scene import Scene
+from .scene import Scene, titles
 
 
 def one_hot(scene: Scene) -> list[ReadSpec]:
-    if scene.items or scene.layout not in (None, "onehot") or any(c.is_list for c in scene.free):
+    if scene.items or scene.layout not in (None, "onehot"):
         return []
-    *columns, last = scene.free
-    columns += [] if columns and (is_total(last.name) or last.title == "All") else [last]
-    mark = sole_mark([column for column in columns if column.n_values == 1])
-    labels = [c for c in columns if _is_label(c, mark, c is columns[0] and len(columns) > 2)]
-    if scene.layout:
-        labels = [c for c in labels if _names_baskets(c) and len(labels) < len(columns)]
-    cells = [column for column in columns if column not in labels]
-    has_sums = bool(cells and (labels or not scene.layout)) and _ends_in_sums(cells)
+    labels, cells = _labels_and_cells(scene)
+    has_sums = bool(labels or not scene.layout) and _ends_in_sums(cells)
     spec = scene.spec("onehot", cells, drop=labels, has_sums=has_sums)
     if scene.layout:
         return scene.with_ids(spec, labels)
-    amounts = [] if has_sums else [column for column in cells if column.kind == "number"]
-    dense = [column for column in amounts if _absent_share([column]) == 0]
-    if len(cells) < 2 or len(cells) - len(dense) < max(len(labels), len(dense)):
+    amounts = [column for column in cells if column.kind == "number" and not has_sums]
+    dense = [column for column in amounts if not _absent_share([column])]
+    if len(cells) - len(dense) < max(len(labels), len(dense), 2 - len(dense)):
         return []
-    if amounts and (_absent_share(cells) < 0.1 or has_lines(columns) or _are_codes(scene, cells)):
+    if amounts and not _are_amounts(scene, cells):
         return []
-    if labels and role(labels[0].name) in ITEM_ROLES:
-        return _refuse_transposed(labels[0], cells)
+    if labels and labels[0].role in ITEM_ROLES:
+        return _refuse_transposed(labels[0], amounts)
     specs = _without_dense(scene, spec, dense, labels) + scene.with_ids(spec, labels)
-    is_sparse = not amounts or _absent_share(cells) > 1 / 3
-    return (
-        specs
-        if is_sparse and not dense and all(map(_names_baskets, labels))
-        else specs + attributes(scene)
-    )
+    return specs if _is_evident(labels, amounts, cells) and not dense else specs + attributes(scene)
 
 
-def _is_label(column: Column, mark: object, is_first: bool) -> bool:
-    """Whether a column beside one-hot ones says whose basket it is, or something else about it."""
-    if column.kind == "flag":
-        return is_first and role(column.name) in KEY_ROLES and column.is_unique
-    if column.kind != "number":
-        return column.sample != [mark]
-    is_numbered = is_first and column.n_values == column.size > 2 and step_of(column.sample)
-    return (
-        role(column.name) in KEY_ROLES
-        or bool(is_numbered)
-        or (is_first and column.n_values == column.size > 30)
-    )
+def _labels_and_cells(scene: Scene) -> tuple[list[Column], list[Column]]:
+    """The columns that say whose basket it is, or something else about it, and the items'."""
+    *columns, last = scene.free
+    columns += [] if columns and (is_total(last.name) or last.title == "All") else [last]
+    mark = sole_mark([column for column in columns if column.n_values == 1])
+    labels = [column for column in columns if _is_label(column, mark)]
+    if not labels and not scene.keys and _numbers_the_rows(columns):
+        labels = columns[:1]
+    if scene.layout:
+        labels = list(filter(_names_baskets, labels)) if len(labels) < len(columns) else []
+    return labels, [column for column in columns if column not in labels]
+
+
+def _is_label(column: Column, mark: object) -> bool:
+    if column.kind in ("flag", "number"):
+        return column.role in KEY_ROLES and (column.kind == "number" or column.is_unique)
+    return column.sample != [mark]
+
+
+def _numbers_the_rows(columns: list[Column]) -> bool:
+    first, *rest = columns
+    if len(rest) < 2 or first.kind != "number" or first.n_values < max(first.size, 3):
+        return False
+    beside_marks = all(column.kind == "flag" for column in rest)
+    return first.size > 9 or (beside_marks and step_of(first.sample) is not None)
 
 
 def _names_baskets(column: Column) -> bool:
-    return names_rows(column) or column.is_unique or role(column.name) in KEY_ROLES
+    return names_rows(column) or column.is_unique or column.role in KEY_ROLES
 
 
 def _absent_share(columns: list[Column]) -> float:
@@ -77,42 +79,47 @@ def _absent_share(columns: list[Column]) -> float:
 
 def _ends_in_sums(columns: list[Column]) -> bool:
     """Whether the last row holds the counts of the marks above it, and is no row of marks."""
-    if columns[0].size < 3 or all(column.kind != "number" for column in columns):
-        return False
-    for column in columns:
+
+    def is_summed(column: Column) -> bool:
         if column.n_values > 3 or column.numbers is None:
             return False
         amounts = np.nan_to_num(np.append(column.numbers, 0)[column.codes])
-        if amounts[-1] != amounts[:-1].sum() or amounts[:-1].max() > 1:
-            return False
-    return True
+        return bool(
+            len(amounts) > 2 and amounts[-1] == amounts[:-1].sum() and amounts[:-1].max() <= 1
+        )
+
+    return any(column.kind == "number" for column in columns) and all(map(is_summed, columns))
 
 
-def _are_codes(scene: Scene, columns: list[Column]) -> bool:
-    """Whether the numbers in these columns are items, and not amounts."""
+def _are_amounts(scene: Scene, columns: list[Column]) -> bool:
+    """Whether numbers are often 0, and are neither order lines nor the items' own codes."""
+    if _absent_share(columns) < 0.1 or has_lines(scene.free):
+        return False
     rows = scene.sample(columns)
-    is_series = not scene.table.named or common_stem([c.name for c in columns]) is not None
+    is_series = not scene.table.named or common_stem(titles(columns)) is not None
     without_zeros = [[None if cell in (0, "0") else cell for cell in row] for row in rows]
-    return is_series and repeating_share(rows) <= 0.2 and is_left_packed(without_zeros)
+    return not (is_series and repeating_share(rows) <= 0.2 and is_left_packed(without_zeros))
+
+
+def _is_evident(labels: list[Column], amounts: list[Column], cells: list[Column]) -> bool:
+    """Whether this is no table of attributes."""
+    return all(map(_names_baskets, labels)) and (not amounts or _absent_share(cells) > 1 / 3)
 
 
 def _without_dense(
     scene: Scene, spec: ReadSpec, dense: list[Column], labels: list[Column]
 ) -> list[ReadSpec]:
     """A column of numbers that is never 0 may be a weight, or no item at all."""
-    if not dense:
-        return []
-    names = [column.title for column in dense]
+    names = titles(dense)
     rest = replace(spec, items=tuple(name for name in spec.items if name not in names))
-    is_weight = len(dense) == 1 and is_weight_name(names[0]) and not spec.weight
-    specs = [replace(rest, weight=names[0])] * is_weight + [
-        replace(rest, drop=(*spec.drop, *names))
-    ]
+    specs = [replace(rest, drop=spec.drop + names)] if dense else []
+    if len(dense) == 1 and is_weight_name(names[0]) and not spec.weight:
+        specs.insert(0, replace(rest, weight=names[0]))
     return [scene.with_ids(each, labels)[-1] for each in specs]
 
 
-def _refuse_transposed(label: Column, cells: list[Column]) -> list[ReadSpec]:
-    if not label.is_unique or any(column.kind != "flag" for column in cells):
+def _refuse_transposed(label: Column, amounts: list[Column]) -> list[ReadSpec]:
+    if amounts or not label.is_unique:
         return []
     raise AssocError(
         f"Each row seems to be an item, named by {label.title!r}, and each column a basket: "

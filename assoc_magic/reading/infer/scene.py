@@ -5,13 +5,12 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from ...data.spec import Ranges, ReadSpec
 from ...errors import AssocError
 from ...options import Affects, ReadOptions
-from ..build.bins import cut, cut_at
-from ..names import KEY_ROLES, is_index_name, role
+from ...options.convert import several
+from ..build.bins import cut_at, even_ranges
+from ..names import KEY_ROLES, is_index_name
 from ..numerals import number
 from ..request import Request
 from ..table import Column, Table
@@ -36,6 +35,17 @@ class Scene:
     @property
     def layout(self) -> str | None:
         return self.options.layout
+
+    @cached_property
+    def plain(self) -> list[Column]:
+        """The free columns that hold no lists."""
+        return [column for column in self.free if not column.is_list]
+
+    @cached_property
+    def order(self) -> list[Column]:
+        """The key that is given or named as one, if it repeats."""
+        key = self.keys or [c for c in self.plain if c.role in ("order", "id")][:1]
+        return [] if any(column.is_unique for column in key) else key
 
     @cached_property
     def rows(self) -> Sample:
@@ -81,7 +91,7 @@ class Scene:
     def id_among(self, columns: Sequence[Column]) -> Column | None:
         """The first column that can name the rows."""
         plain = [column for column in columns if not column.is_list]
-        named = [column for column in plain if role(column.name) in KEY_ROLES]
+        named = [column for column in plain if column.role in KEY_ROLES]
         firsts = [column for column in plain[:1] if column is self.free[0]]
         return next((c for c in named + firsts if c.is_unique and c.filled == c.size), None)
 
@@ -91,7 +101,7 @@ class Scene:
             return [spec]
         if (unique := self.id_among(others)) is not None:
             return [replace(spec, id=unique.title)]
-        orders = [c for c in others if role(c.name) in ("order", "id") and not self.counts_items(c)]
+        orders = [c for c in self.order if c in others and not self.counts_items(c)]
         merged = [replace(spec, key=(column.title,), id=None) for column in orders[:1]]
         return [spec] if self.items or self.layout else [*merged, spec]
 
@@ -105,74 +115,74 @@ class Scene:
             return None
         taken = {*spec.columns, *titles([self.table.find(n, "--drop") for n in self.options.drop])}
         for column in self.table.columns:
-            if role(column.name) == "quantity" and column.title not in taken and not column.is_list:
-                if sum(number(v) is not None for v in column.sample) >= len(column.sample) / 2:
-                    return column.title
+            is_named = column.role == "quantity" and column.title not in taken
+            found = list(map(number, column.sample)) if is_named and not column.is_list else []
+            if found.count(None) < len(found) / 2:
+                return column.title
         return None
 
 
 def cuts_of(table: Table, columns: Sequence[Column], options: ReadOptions) -> dict[str, Ranges]:
     """The ranges of those columns that have cut points, or more numbers than ranges."""
-    points = {table.find(n, "--bins"): at for n, at in options.cut_points.items()}
-    n_ranges, cuts = options.n_ranges, {}
-    for column in columns:
-        is_numeric = column in points or (column.kind == "number" and not column.categorical)
-        numbers = column.numbers if is_numeric else None
-        if column in points and numbers is None:
+    points = {table.find(name, "--bins"): cuts for name, cuts in options.cut_points.items()}
+    for column in points:
+        if column.numbers is None:
             raise AssocError(f"--bins: column {column.title!r} does not hold numbers.")
-        if column in points:
-            cuts[column.title] = cut_at(points[column])
-        elif numbers is not None and np.count_nonzero(~np.isnan(numbers)) > n_ranges:
-            cuts[column.title] = cut(numbers, column.counts, n_ranges)
-    return cuts
+    cuts = (cut_at(points[c]) if c in points else even_ranges(c, options.n_ranges) for c in columns)
+    return {title: ranges for title, ranges in zip(titles(columns), cuts, strict=True) if ranges}
 
 
 def scene_of(table: Table, shape: ReadSpec, request: Request) -> Scene:
     options = request.options
     if table.options:
         options = ReadOptions().updated(table.options | options.changed())
-
-    def found(name: str) -> list[Column]:
-        given = getattr(options, name)
-        names = given if isinstance(given, tuple) else [given]
-        return [table.find(n, f"--{name}") for n in names if n is not None and n is not False]
-
-    keys, items, quantity, weight = map(found, ("basket", "item", "quantity", "weight"))
-    taken = {*keys, *quantity, *weight, *found("drop")}
-    if clash := taken.intersection(items):
-        raise AssocError(f"--item {clash.pop().title} is also named by another flag: choose one.")
-    if items and options.layout in ("onehot", "table"):
-        raise AssocError(f"--layout {options.layout} takes no --item: choose with --columns")
-    chosen = list(dict.fromkeys(found("columns")))
-    context = [table.get(name) for name in request.named(Affects.CONTEXT) if not chosen]
-    taken.update(items, filter(None, context))
+    found = _named_columns(table, options)
+    keys, items, chosen = found["basket"], found["item"], found["columns"]
+    context = [] if chosen else map(table.get, request.named(Affects.CONTEXT))
+    used = {*keys, *items, *found["quantity"], *found["weight"]}
+    taken = {*used, *found["drop"], *context}
     free = [column for column in chosen or table.columns if column not in taken]
     is_verbatim = options.layout == "baskets" and options.header is False
     unnamed = [] if chosen or is_verbatim or (keys and items) else _unnamed(table, free)
     free = [column for column in free if column not in unnamed]
     if not free and not items:
         raise AssocError("No column is left to hold the items: check --drop, --columns and --sep")
-    read = {*free, *keys, *quantity, *weight, *items}
+    used.update(free)
     base = replace(
         shape,
         extras=titles(items[1:]),
-        quantity=quantity[0].title if quantity else None,
-        weight=weight[0].title if weight else None,
-        drop=titles([column for column in table.columns if column not in read]),
+        quantity=next(iter(titles(found["quantity"])), None),
+        weight=next(iter(titles(found["weight"])), None),
+        drop=titles([column for column in table.columns if column not in used]),
         verbatim=is_verbatim,
     )
-    index = next((c for c in unnamed[:2] if c.filled and c.is_unique), None)
+    index = next((column for column in unnamed[:2] if column.n_values == column.size), None)
     return Scene(table, request, options, base, keys, items, free, index)
+
+
+def _named_columns(table: Table, options: ReadOptions) -> dict[str, list[Column]]:
+    """The columns that each option names."""
+    found = {}
+    for option in options.names(Affects.COLUMNS):
+        given = several(getattr(options, option))
+        names = [name for name in given if name is not None and name is not False]
+        found[option] = list(dict.fromkeys(table.find(name, f"--{option}") for name in names))
+    others = {*found["basket"], *found["quantity"], *found["weight"], *found["drop"]}
+    if clash := others.intersection(found["item"]):
+        raise AssocError(f"--item {clash.pop().title} is also named by another flag: choose one.")
+    if found["item"] and options.layout in ("onehot", "table"):
+        raise AssocError(f"--layout {options.layout} takes no --item: choose with --columns")
+    return found
 
 
 def _unnamed(table: Table, columns: list[Column]) -> list[Column]:
     """A saved index, and the empty columns of a margin."""
     if not table.named:
-        is_margin = len(columns) > 1 and all(row[:1] == [None] for row in table.sample)
-        return [column for column in columns[:5] if is_margin and not column.filled]
+        has_margin = all(row[:1] == [None] for row in table.sample)
+        return [column for column in columns[:-1][:5] if has_margin and not column.filled]
     unnamed = [c for c in columns if is_index_name(c.title) and not c.is_list]
-    leading = [c for c in unnamed if c in columns[:2] and (c.is_unique or len(columns) > 2)]
-    return [c for c in unnamed if not c.filled or (c in leading and len(columns) > 1)]
+    leading = columns[:-1][:2]
+    return [c for c in unnamed if not c.filled or (c in leading and (c.is_unique or columns[2:]))]
 
 
 def _is_carried(key: Sequence[Column]) -> bool:

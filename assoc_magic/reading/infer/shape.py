@@ -8,6 +8,7 @@ from ...data.spec import ReadSpec
 from ...errors import AssocError
 from ...options import Affects
 from ..build.cells import LETTERS
+from ..build.tabulate import header_names
 from ..load import Loaded
 from ..load.text import Text, split
 from ..request import Request
@@ -44,6 +45,15 @@ def _of_text(text: Text, spec: ReadSpec, request: Request) -> ReadSpec:
     found = _header_row(rows, sep, header, request, text)
     if found is None:
         return spec
+    if (
+        sep == " "
+        and len(header_names(rows[found], rows[found + 1 :], sep))
+        > max(map(len, rows[found + 1 :]), default=99)
+        > 1
+    ):
+        raise AssocError(
+            "The header has more words than the rows have cells: quote the names that hold a space."
+        )
     subheader = count_subheader(rows[found + 1 :])
     return replace(spec, header=True, skip=numbers[found], subheader=subheader)
 

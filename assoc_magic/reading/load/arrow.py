@@ -3,7 +3,8 @@
 Arrow's own conversions to and from NumPy import pandas, so they are avoided for plain numbers.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -13,13 +14,52 @@ import pyarrow.compute as pc
 
 from ...data.ragged import offsets_of
 from ...runtime.kernels import Array
-from ..cleaning import clean_distinct
-from ..coding import renumber, translate
+from ..cleaning import clean_distinct, clean_label
+from ..coding import renumber, run_starts, translate
 from ..table import Cells, Column, Rows, Table
 from .objects import refuse_nested
 
 _MANY = 20_000  # distinct values, which are then checked by Arrow rather than cleaned by Python
+_UNTIDY = r"^ | $|[^ -~]|^\D{0,12}$|^\("  # or a word, which may stand for a missing key
 _LOOK = 4096  # rows that show whether equal values come in runs
+
+
+@dataclass(frozen=True)
+class Many:
+    """Many distinct values, which become Python objects only on demand."""
+
+    values: pa.Array
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def __getitem__(self, some: Any) -> Any:
+        if isinstance(some, int):
+            return clean_label(self.values[some].as_py())
+        return type(self)(
+            self.values[some] if isinstance(some, slice) else _take(self.values, some)
+        )
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.tolist())
+
+    def tolist(self) -> list[Any]:
+        return list(self.values.to_pylist())
+
+
+class Moments(Many):
+    def tolist(self) -> list[Any]:
+        return list(map(clean_label, super().tolist()))
+
+    def clock(self) -> Array:
+        """As the clocks of their own zone showed them."""
+        local = pc.local_timestamp(self.values) if self.values.type.tz else self.values
+        return np.from_dlpack(local.cast(pa.int64())).view(f"M8[{local.type.unit}]").astype("M8[s]")
+
+
+def _take(values: pa.Array, positions: Array) -> pa.Array:
+    buffer = pa.py_buffer(np.ascontiguousarray(positions, np.int64))
+    return values.take(pa.Array.from_buffers(pa.int64(), len(positions), [None, buffer]))
 
 
 def arrow_table(table: pa.Table) -> Table:
@@ -93,8 +133,7 @@ def _coded(chunks: list[pa.Array]) -> tuple[pa.Array, Array]:
 def _shrunk(chunk: pa.Array, in_runs: bool) -> tuple[pa.Array, Any]:
     if pa.types.is_dictionary(chunk.type):
         used, codes = renumber(_integers(chunk.indices, -1), len(chunk.dictionary))
-        positions = pa.Array.from_buffers(pa.int64(), len(used), [None, pa.py_buffer(used)])
-        return _hashable(chunk.dictionary).take(positions), codes
+        return _take(_hashable(chunk.dictionary), used), codes
     if not in_runs:
         return _hashable(chunk), None
     runs = pc.run_end_encode(_hashable(chunk))
@@ -118,15 +157,10 @@ def _encoded(values: pa.Array) -> tuple[pa.Array, Array]:
     """Sorted whole numbers, as keys often are, need no hash table."""
     if pa.types.is_integer(values.type) and not values.null_count:
         whole = np.from_dlpack(values)
-        if (whole[1:_LOOK] >= whole[: min(len(whole), _LOOK) - 1]).all():
-            steps = np.ones(len(whole), bool)
-            np.not_equal(whole[1:], whole[:-1], out=steps[1:])
-            if (whole[1:] >= whole[:-1]).all():
-                firsts = np.flatnonzero(steps)
-                positions = pa.Array.from_buffers(
-                    pa.int64(), len(firsts), [None, pa.py_buffer(firsts)]
-                )
-                return values.take(positions), np.cumsum(steps, dtype=np.int32) - 1
+        if all((part[1:] >= part[:-1]).all() for part in (whole[:_LOOK], whole)):
+            starts = run_starts(whole)
+            lengths = np.diff(starts, append=len(whole))
+            return _take(values, starts), np.repeat(np.arange(len(starts), dtype=np.int32), lengths)
     coded = values.dictionary_encode()
     return coded.dictionary, _integers(coded.indices, -1)
 
@@ -149,9 +183,11 @@ def _cleaned(distinct: pa.Array, codes: Array) -> Cells:
     kind = distinct.type
     if pa.types.is_integer(kind):
         return Cells(np.from_dlpack(distinct), codes)
-    if len(distinct) > _MANY and pa.types.is_large_string(kind):
-        if not pc.any(pc.match_substring_regex(distinct, r"^$|^ | $|[^ -~]")).as_py():
-            return Cells(distinct, codes)
+    if len(distinct) > _MANY and pa.types.is_timestamp(kind):
+        return Cells(Moments(distinct), codes)
+    is_long_text = len(distinct) > _MANY and pa.types.is_large_string(kind)
+    if is_long_text and not pc.any(pc.match_substring_regex(distinct, _UNTIDY)).as_py():
+        return Cells(Many(distinct), codes)
     is_narrow = pa.types.is_float32(kind)
     raw = list(np.from_dlpack(distinct)) if is_narrow else distinct.to_pylist()
     values, new_codes = clean_distinct(raw)

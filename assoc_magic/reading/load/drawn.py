@@ -9,6 +9,7 @@ from .text import Text
 _CORNERS = r"\s|:+,;┌┐└┘├┤┬┴┼╞╡╪╭╮╰╯│┆"
 _RULE = re.compile(rf"[{_CORNERS}]*+(?:[-=─═━]{{2}}|(?<=[|:])-)[-=─═━{_CORNERS}]*+")
 _BAR = re.compile(r"(?<!\\)[|│┆┃]")
+_POLARS_TYPES = re.compile(r"│ --- .*\n.*\n")
 _LATEX = re.compile(r"\\(?:begin|end)\{.*|\\(?:hline|\w+rule|centering)|\\\\|\$")
 _GAP = re.compile(r"(?<=[^\s,;|]) {2,}(?=[^\s,;|])")
 _CUT_SHORT = re.compile(
@@ -27,27 +28,25 @@ def from_latex(text: Text, _: Request) -> Text:
 def from_drawn(text: Text, request: Request) -> Text:
     """Markdown, and the boxes and rules that Spark, Polars and SQL shells print."""
     top = [line.strip() for line in text.lines[:12]]
-    is_ruled = any(map(_RULE.fullmatch, top))
     barred = [line for line in top if _BAR.search(line)]
-    if not (is_ruled or (barred and all(line[0] + line[-1] == "||" for line in barred))):
+    is_boxed = barred and all(line[0] + line[-1] == "||" for line in barred)
+    if not is_boxed and not any(map(_RULE.fullmatch, top)):
         return text
-    lines = text.whole.split("\n")
-    rules = [k for k, line in enumerate(lines) if _RULE.fullmatch(line)]
+    lines = _POLARS_TYPES.sub("\n\n", text.whole).split("\n")
+    kept = ["" if _RULE.fullmatch(line) else line for line in lines]
     if not barred:
-        return text.rewritten("\n".join("" if _RULE.fullmatch(line) else line for line in lines))
-    _refuse_cut_short("\n".join(line for line in lines if not _BAR.search(line)))
-    rows = ["" if _RULE.fullmatch(line) else _cells(line) for line in lines]
-    first = next((k for k, row in enumerate(rows) if row), 0)
-    under = next((k for k in rules if k > first), 0)
-    if lines[under].startswith("╞"):  # Polars lists the types under the names
-        rows[first + 1 : under] = [""] * (under - first - 1)
-    has_header = bool(under) and not any(rows[first + 1 : under]) and any(rows[under:])
-    outside = sum(bool(line.strip()) and not _BAR.search(line) for line in lines)
-    request.skipped(
-        outside - sum(not _BAR.search(lines[k]) for k in rules), "line", "outside the table"
-    )
-    _refuse_cut_short(table := "\n".join(rows))
-    return text.rewritten(table, sep="\t", header=has_header or None)
+        return text.rewritten("\n".join(kept))
+    outside = [line for line in kept if line.strip() and not _BAR.search(line)]
+    request.skipped(len(outside), "line", "outside the table")
+    rows = list(map(_cells, kept))
+    _refuse_cut_short("\n".join(outside + rows))
+    return text.rewritten("\n".join(rows), sep="\t", header=_is_ruled_off(rows, lines) or None)
+
+
+def _is_ruled_off(rows: list[str], lines: list[str]) -> bool:
+    """Whether a rule stands between the first row and the second."""
+    first, second, *_ = [k for k, row in enumerate(rows) if row] + [0, 0]
+    return any(map(_RULE.fullmatch, lines[first:second]))
 
 
 def _cells(line: str) -> str:
@@ -57,6 +56,14 @@ def _cells(line: str) -> str:
     cells = cells[not cells[0] : len(cells) - (not cells[-1])]
     cells = [re.sub(r"^(\*\*|`)(.+)\1$", r"\2", cell.strip()) for cell in cells]
     return "\t".join(cells).replace("\\|", "|")
+
+
+def with_index_name(text: Text, _: Request) -> Text:
+    """pandas prints the name of the index on a line of its own, under the columns' names."""
+    found = re.match(r"\s*?\S*( .*)\n(\S+)  +\n", text.head)
+    if not found or len(set(map(len, text.lines[:3]))) > 1:
+        return text
+    return text.rewritten(f"\n{found[2]}  {found[1]}\n{text.whole[found.end() :]}")
 
 
 def from_aligned(text: Text, _: Request) -> Text:
@@ -71,7 +78,7 @@ def from_aligned(text: Text, _: Request) -> Text:
     if "," in _GAP.split(text.lines[-1].strip())[0]:  # a doubled space inside an item
         return text
     _refuse_cut_short(table := _GAP.sub("\t", text.whole))
-    return text.rewritten(table, sep="\t")
+    return text.rewritten(re.sub(r"(?=\S)", "\t" * (first < rest[0]), table, count=1), sep="\t")
 
 
 def _refuse_cut_short(text: str) -> None:

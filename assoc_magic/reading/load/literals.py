@@ -24,7 +24,7 @@ _COLON = r""":(?=\s*(?:[\[({"']|\w*\()| +[\d.]+\s*[,}])"""
 _TOKEN = re.compile(
     rf"(?P<string>{_STRING})|(?P<open>{_CALL}|[\[({{])|(?P<close>[\])}}])|(?P<comma>[,;，；、])|"
     rf"""(?P<colon>{_COLON}|(?<=["']):)|(?P<keyword>\w+ *= *(?={_CALL}|["']|object))|(?P<gap>\s+)|"""
-    rf"(?P<word>(?:(?!{_COLON})[^\[\](){{}},;，；、\n])+(?:\([^\[\](){{}}\n]*\)[^\[\](){{}},;\n]*)*)"
+    rf"(?P<word>(?:(?!{_COLON}|\b{_CALL})[^\[\](){{}},;，；、\n])+(?:\([^\[\](){{}}\n]*\)[^\[\](){{}},;\n]*)*)"
 )
 _COMMENT = re.compile(rf"({_STRING})|(?<![^\s,\]])#.*")
 _CONSTANT = re.compile(r"-?(?:0|[1-9]\d{0,30})(?:\.\d+)?|None|True|False")
@@ -74,7 +74,7 @@ def parse_literal(text: str) -> Any:
         return _as_baskets([json.loads(as_json, object_pairs_hook=without_repeats)])
     if re.search(_STRING, text):
         text = _COMMENT.sub(lambda found: found[1] or "", text)
-    groups = _Scanner(text.replace("｛", "{").replace("｝", "}")).groups()
+    groups = _Scanner(text).groups()
     values = [group.value() for group in groups]
     labels = [group.label for group in groups]
     if len(groups) > 1 and values[-1] == labels[:-1]:  # t1 = ..., t2 = ..., data = [t1, t2]
@@ -190,6 +190,8 @@ class _Scanner:
                     f"{stray.strip()[:40]!r} on line {line + k:,} is outside the brackets: put "
                     "every basket in brackets, or none."
                 )
+        if re.search(r": +[^\W\d]\w* *$", label):
+            raise AssocError(f"An item stands outside the brackets, in {label.strip()[:40]!r}.")
         found = _LABEL.fullmatch(label.strip(",;，； \t"))
         return found[1] if found else ""
 

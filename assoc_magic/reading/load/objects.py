@@ -17,18 +17,18 @@ from ..table import Cells, Column, Rows, Table, table_of_rows
 from ..words import are_flags
 from .text import rows_of_lists
 
-_LISTS = (list, tuple, set, frozenset, np.ndarray)
-
 
 def is_list(value: Any) -> bool:
     return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
 
 
 def column_of_values(name: Any, values: Sequence[Any] | Array) -> Column:
-    first = next((value for value in values if clean_label(value) is not None), None)
+    first = next(
+        (value for value in values if is_list(value) or clean_label(value) is not None), None
+    )
     if isinstance(first, Mapping):
         return Column(name, len(values), partial(refuse_nested, name))
-    if isinstance(first, _LISTS):
+    if is_list(first):
         return Column(name, len(values), load_lists=partial(_lists, name, values))
     return Column(name, len(values), lambda: Cells(*code_values(values)))  # type: ignore[arg-type]
 

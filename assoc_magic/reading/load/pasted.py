@@ -7,7 +7,7 @@ from ...errors import AssocError
 from ..names import is_id_stem, role
 from ..request import Request
 from ..words import common_stem
-from .drawn import from_aligned, from_drawn, from_latex
+from .drawn import from_aligned, from_drawn, from_latex, with_index_name
 from .text import Text
 
 Rewriter = Callable[[Text, Request], Text]
@@ -89,13 +89,14 @@ def _without_bullets(text: Text, _: Request) -> Text:
 
 
 def _without_end_marks(text: Text, _: Request) -> Text:
-    """A semicolon that ends each line goes. So does a full stop, if the item occurs without it."""
+    """A semicolon that ends each line goes. So does a full stop, unless it may end a name."""
     ends = {line.rstrip()[-1] for line in text.lines}
     if ends == {";"} and text.head.count(";") == len(text.lines):
         return text.sub(_lines(r";[ \t]*$"), "")
     if ends <= {".", "。"}:
         words = [re.findall(r"[^\s,;，、]+", line) for line in text.lines]
-        if {w[-1][:-1] for w in words} & {word for w in words for word in w[:-1]}:
+        lasts, inner = {w[-1][:-1] for w in words}, {word for w in words for word in w[:-1]}
+        if lasts & inner or (len(lasts) > 1 and text.head.islower()):
             return text.sub(_lines(r"[.。][ \t]*$"), "")
     return text
 
@@ -197,6 +198,7 @@ _REWRITERS: tuple[Rewriter, ...] = (
     _replacing(_QUOTED % r"[“„‘]([^“”\"\n]*?)[”“’]", r'"\1"', beside="[“„‘]"),
     _replacing(r"^(?:Name: .*, )?dtype: \S+$", beside="dtype"),
     _replacing(r"^ *\[(\d+)\] +(\{.*\}).*", r"\1 \2", beside=r"^\[1\] +\{"),  # arules' inspect
+    _replacing("｛(.*?)｝", r"{\1}"),
     _without_line_quotes,
     _with_double_quotes,
     _typed(_without_end_marks),
@@ -204,6 +206,7 @@ _REWRITERS: tuple[Rewriter, ...] = (
     _one_id_a_line,
     _ids_beside_their_items,
     from_drawn,
+    with_index_name,
     from_aligned,
 )
 
