@@ -133,4 +133,4 @@ def money(amount: float) -> str:
     >>> money(65012.4), money(12.5)
     ('65,012', '12.50')
     """
-    return f"{amount:,.{0 if abs(amount) >= 1000 else 2}f}" if math.isfinite(amount) else "–"
+    return f"{amount:,.{0 if abs(amount) >= 100 else 2}f}" if math.isfinite(amount) else "–"

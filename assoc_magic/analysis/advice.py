@@ -1,19 +1,24 @@
 """What to try next, when a result is empty or lopsided."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
+from ..data.itemsets import TooMany
 from ..data.summary import Aside
 from ..errors import LimitError, counted
 from ..options import Affects
 from ..options.exact import percent
 from ..options.line import flags
+from ..rules.generation import generate
 from ..rules.selection import commonest_right_item
 from .findings import has_findings
 from .hints import share_hint
+from .miner import Known, Miner
 from .run import Analysis
 from .support import noise_floor
 
@@ -63,7 +68,11 @@ def _way_past_best_seller(analysis: Analysis) -> str | None:
 
 def _way_to_rules(analysis: Analysis) -> str:
     confidences = [{"min_confidence": c} for c in _lower_confidences(analysis)]
-    supports: list[dict[str, Any]] = [{"min_support": count} for count in _lower_supports(analysis)]
+    length = analysis.search.max_len  # one that was chosen holds only while the support is, too
+    kept = {} if length == analysis.options.max_len else {"max_len": length}
+    supports: list[dict[str, Any]] = [
+        {"min_support": count} | kept for count in _lower_supports(analysis)
+    ]
     ways = [way] if (way := _first_fruitful(analysis, confidences)) else []
     if _is_heavy(analysis) and analysis.search.max_len != 1:
         supports = [] if ways else [lower | _shortest(analysis) for lower in supports]
@@ -104,28 +113,34 @@ def _lower_supports(analysis: Analysis) -> Iterator[int]:
 
 def _first_fruitful(analysis: Analysis, ladder: Iterable[dict[str, Any]]) -> str | None:
     """The first change that gives rules: with a cap on length, once it would give too many."""
-    options = analysis.options
-    room = _TRIAL_LIMIT // (1 if analysis.baskets.item_counts.sum() > _SMALL_DATA else 20)
-    trial: dict[str, Any] = {
-        "min_support": analysis.min_count,
-        "max_len": analysis.search.max_len,
-        "target": "frequent",
-        "max_itemsets": min(options.max_itemsets, len(analysis.frequent) + room),
-        "max_rules": min(options.max_rules, 10 * room),
-    }
+    options, baskets = analysis.options, analysis.baskets
+    room = _TRIAL_LIMIT // (1 if baskets.item_counts.sum() > _SMALL_DATA else 20)
+    limit = min(options.max_itemsets, len(analysis.frequent) + room)
+    known = replace(
+        analysis.search, target="frequent", limit=limit, focus=analysis.constraints.focus
+    )
+    miner = Miner(baskets, Known(known, analysis.frequent))
+
+    def n_rules(change: dict[str, Any]) -> int:
+        tried = options.updated({"max_rules": min(options.max_rules, 10 * room)} | change)
+        constraints = analysis.constraints_for(tried)
+        search = replace(
+            known,
+            min_count=change.get("min_support", known.min_count),
+            max_len=change.get("max_len", known.max_len),
+            excluded=constraints.excluded,
+        )
+        return len(generate(miner.find(search), analysis.n_baskets, constraints))
+
     caps: list[dict[str, Any]] = [{}, _shortest(analysis)] if options.max_len != 1 else [{}]
-    latest = analysis  # each try reuses the counts of the last
     for change in ladder:
         while caps:
-            try:
-                tried = options.updated(trial | change | caps[0])
-                latest = Analysis(analysis.source, analysis.algorithm, tried, latest)
-                n_rules = len(latest.rules)
+            with suppress(TooMany, LimitError):
+                found = n_rules(change | caps[0])
                 break
-            except LimitError:
-                caps.pop(0)
+            caps.pop(0)
         else:
             return None
-        if n_rules:
-            return f"{flags(change | caps[0])} gives {counted(n_rules, 'rule')}"
+        if found:
+            return f"{flags(change | caps[0])} gives {counted(found, 'rule')}"
     return None

@@ -98,7 +98,7 @@ def _name(kinship: Kinship, group: list[int]) -> str:
     items, categories = kinship.baskets.labels.items, kinship.baskets.categories
     shared = kinship.shared_words(group)
     fullest = max(group, key=lambda item: len(shared & kinship.words_of(item)))
-    parts = WORD.findall(str(items[fullest]))
+    parts = WORD.findall(kinship.name_of(fullest))
     if name := " ".join(dict.fromkeys(part for part in parts if shared.intersection(words(part)))):
         return name
     if categories is not None and categories[group[0]] is not None:

@@ -47,9 +47,14 @@ class Kinship:
         self.baskets, self.is_table, self.is_level = baskets, is_table, is_level
         self._words: dict[int, frozenset[str]] = {}
 
+    def name_of(self, item: int) -> str:
+        """Without the category that sets it apart from a namesake."""
+        name, categories = str(self.baskets.labels.items[item]), self.baskets.categories
+        return name if categories is None else name.removesuffix(f" ({categories[item]})")
+
     def words_of(self, item: int) -> frozenset[str]:
         if item not in self._words:
-            found = frozenset(words(str(self.baskets.labels.items[item])))
+            found = frozenset(words(self.name_of(item)))
             self._words[item] = found - self._fillers
         return self._words[item]
 

@@ -109,7 +109,7 @@ def _thresholds(analysis: Analysis) -> str:
         return "only rules that the filter kept are considered"
     options = analysis.options
     given = {"support": options.min_support, "confidence": options.min_confidence}
-    left_out = [name for name, value in given.items() if value is None]
+    left_out = [name for name, value in given.items() if not value]
     if not left_out:
         return "your support and confidence limit them"
     held = [f"your {name} limits them, and " for name in given if name not in left_out]

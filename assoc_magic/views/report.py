@@ -169,7 +169,7 @@ def _preface(analysis: Analysis) -> Preface:
     """A note that ends by offering an ``--exclude`` goes once that item is excluded."""
     items = analysis.labels.items
     taken = tuple(flags({"exclude": [items[code]]}) for code in analysis.constraints.excluded)
-    notes = [note for note in analysis.baskets.notes if not note.endswith(taken)]
+    notes = [note for note in analysis.reading_notes if not note.endswith(taken)]
     notes += analysis.notes
     return Preface(first_baskets(analysis.baskets), notes)
 

@@ -1,15 +1,19 @@
 import csv
 import json
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from xml.etree import ElementTree
 
 import openpyxl
 import pandas as pd
 import pytest
+from lab_driver import chromium, missing
 from openpyxl.utils.escape import unescape
 
 import assoc_magic as am
 from assoc_magic.runtime import jobs
+from assoc_magic.runtime.files import replacing
 from assoc_magic.views.export import SUFFIXES, sheets, spreadsheets
 
 NAMES = ["=1+1", "<b>", "beans, baked", "茶", "@x\x01"]
@@ -164,3 +168,109 @@ def test_a_name_may_start_with_a_tilde(result, tmp_path, monkeypatch):
 def test_bad_paths(name, message, result, tmp_path):
     with pytest.raises(am.AssocError, match=message):
         result.export(tmp_path / name)
+
+
+@pytest.fixture
+def shop():
+    names = [["<r>gin</r>", "=tonic"], ["<r>big cup a</r>", "<r>big cup b</r>"], ["rye", "ham"]]
+    return am.fpgrowth(names * 40 + [["rye"], ["milk"]] * 40)
+
+
+def test_excel_is_ready_to_hand_over(shop, tmp_path):
+    shop.export(tmp_path / "r.xlsx")
+    book = openpyxl.load_workbook(tmp_path / "r.xlsx")
+    assert book.sheetnames == ["rules", "itemsets", "findings", "families", "about"]
+    assert book.active.title == "findings"
+    for page in book.worksheets[:-1]:
+        assert (page.freeze_panes, page.auto_filter.ref) == ("A2", page.dimensions)
+    header, *rows = book["findings"].rows
+    assert [cell.value for cell in header] == ["finding", *shop.findings]
+    assert [row[3].value for row in rows] == shop.findings["count"].tolist() == [40, 40]
+    assert "also have" in rows[0][0].value
+    assert (rows[0][5].value, rows[0][5].number_format) == (1, "0.00%")
+    assert book["rules"]["E2"].number_format == "0.00%"
+    assert book["families"]["A2"].value == "big cup"
+    assert book["families"]["B2"].value == "{<r>big cup a</r>, <r>big cup b</r>}"
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_findings_export_alone(suffix, shop, tmp_path):
+    shop.export(tmp_path / f"r{suffix}", "findings")
+    readers = {".csv": pd.read_csv, ".parquet": pd.read_parquet}
+    readers[".xlsx"] = lambda path: pd.read_excel(path, engine="openpyxl")
+    if suffix in readers:
+        assert readers[suffix](tmp_path / f"r{suffix}").lift.tolist() == shop.findings.lift.tolist()
+    else:
+        assert "expected" in (tmp_path / f"r{suffix}").read_text("utf-8")
+
+
+def search_and_sort(path):
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium())
+        page = browser.new_page(offline=True, viewport={"width": 700, "height": 700})
+        page.goto(path.as_uri())
+        assert "<r>gin</r>" in page.locator("ol li").first.inner_text()
+        rules = page.locator("[data-rows=rules]")
+        confidences = rules.locator("td:nth-child(6)")
+        for order in (["100%"] * 5 + ["50%"], ["50%"] + ["100%"] * 5):
+            rules.get_by_role("button", name="confidence").click()
+            assert confidences.all_inner_texts() == order
+        rules.get_by_role("searchbox").fill("HAM, ry")
+        assert confidences.all_inner_texts() == ["50%", "100%"]
+        assert confidences.first.evaluate("cell => getComputedStyle(cell).whiteSpace") == "nowrap"
+
+
+def test_the_page_leads_with_findings_and_searches_and_sorts_offline(shop, tmp_path, unavailable):
+    if reason := missing():
+        unavailable(reason)
+    shop.export(tmp_path / "r.html")
+    with ThreadPoolExecutor() as pool:  # the main thread may be driving JupyterLab's browser
+        pool.submit(search_and_sort, tmp_path / "r.html").result()
+
+
+def test_an_infinite_item_gives_valid_json(tmp_path):
+    am.fpgrowth([[1.5, float("inf")]], 1).export(tmp_path / "r.json")
+    document = json.loads((tmp_path / "r.json").read_bytes(), parse_constant=pytest.fail)
+    assert set(document["itemsets"][-1]["itemsets"]) == {1.5, "inf"}
+
+
+def test_graphml_names_have_no_spaces(result, tmp_path):
+    result.export(tmp_path / "r.graphml")
+    keys = ElementTree.parse(tmp_path / "r.graphml").findall(GRAPHML + "key")
+    names = [key.get("attr.name") for key in keys]
+    assert "antecedent_support" in names
+    assert " " not in "".join(names)
+
+
+@pytest.mark.parametrize(
+    "source", ["in/b.csv", "in", "in/*.csv", ["in/a.csv", "in/b.csv"]], ids=str
+)
+def test_an_input_is_never_overwritten(source, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    data, text = tmp_path / "in" / "b.csv", "tea,jam\ntea,rye\njam,tea\n"
+    data.parent.mkdir()
+    for path in (data, data.with_name("a.csv")):
+        path.write_text(text)
+    (tmp_path / "catalog.csv").write_text("item,aisle\ntea,x\njam,y\nrye,y\n")
+    source = source if isinstance(source, str) else list(map(Path, source))
+    result = am.fpgrowth(source, 1, catalog="catalog.csv").refine(level="aisle")
+    (tmp_path / "soft.csv").symlink_to(data)
+    (tmp_path / "hard.csv").hardlink_to(data)
+    monkeypatch.chdir(data.parent)
+    for name in (data, "b.csv", "../in/./b.csv", "../soft.csv", "../hard.csv", "../catalog.csv"):
+        with pytest.raises(am.AssocError, match="was read from it"):
+            result.export(name)
+    assert data.read_text() == text
+
+
+def test_the_draft_lies_beside_the_target_and_keeps_its_mode(tmp_path):
+    target = tmp_path / "r.csv"
+    target.write_text("old")
+    target.chmod(0o640)
+    mode = target.stat().st_mode
+    with replacing(target) as draft:
+        assert draft.parent == tmp_path
+        draft.write_text("new")
+    assert (target.read_text(), target.stat().st_mode) == ("new", mode)

@@ -1,5 +1,7 @@
 import pickle
+from collections.abc import Iterator
 
+import pandas as pd
 import pytest
 
 import assoc_magic as am
@@ -52,3 +54,54 @@ def test_a_used_result_can_be_pickled():
     result = am.fpgrowth(ROWS, 2, 0.7, measures="improvement")
     assert "5 rules" in repr(result)
     assert pickle.loads(pickle.dumps(result)).rules.equals(result.rules)
+
+
+def test_sides_are_frozensets_that_read_well():
+    rules = am.fpgrowth([["tea", "beans, baked", 10, 9]], 1, max_rhs=1, min_len=4).rules
+    side = frozenset(["beans, baked", 10, 9])
+    for text in (repr(rules), rules._repr_html_(), str(rules.antecedents)):
+        assert '{9, 10, "beans, baked"}' in text
+        assert "frozenset" not in text
+    assert all(isinstance(each, frozenset) for each in rules.antecedents)
+    assert not any(isinstance(each, Iterator) for each in rules.antecedents)
+    assert (rules.antecedents == side).sum() == rules.antecedents.isin([side]).sum() == 1
+    assert rules.groupby("antecedents").size()[side] == 1
+
+
+def test_holds_is_missing_where_the_left_side_never_occurs():
+    result = am.fpgrowth([["tea", "jam"], ["rye", "ham"]], 1)
+    table = result.evaluate([["tea", "jam"], ["jam"], ["jam", "ham"]])
+    assert list(table)[2:4] == ["holds", "other antecedent count"]
+    by_left = table.set_index(table.antecedents.map(min)).loc[["tea", "jam", "ham", "rye"]]
+    assert by_left.holds.tolist() == [True, False, False, pd.NA]
+    assert by_left["other antecedent count"].tolist() == [1, 3, 1, 0]
+    assert len(table[table.holds]) == 1
+
+
+def test_a_filter_takes_a_mask_in_any_order_or_a_query(tmp_path):
+    result = am.fpgrowth(ROWS, 2, 0.5)
+    least = 1
+    wanted = result.rules[result.rules.lift > least].reset_index(drop=True)
+    mask = result.rules.lift > least
+    for each in (mask, mask[::-1], mask.tolist(), mask.astype("boolean"), "lift > @least"):
+        kept = result.filter(each)
+        pd.testing.assert_frame_equal(kept.rules, wanted)
+    assert 0 < kept.n_rules < result.n_rules
+    assert "kept by a filter" in repr(kept)
+    kept.export(tmp_path / "r.csv")
+    assert len(pd.read_csv(tmp_path / "r.csv")) == len(wanted)
+    assert set(kept.recommend([3]).item) == {1} < set(result.recommend([3]).item)
+    assert kept.filter("confidence == 1").n_rules == (wanted.confidence == 1).sum()
+    assert "The filter kept no rule" in repr(result.filter("lift > 9"))
+
+
+@pytest.mark.parametrize("mask", ["lfit > 3", "lift", "lift >", [True], True, None, range(14)])
+def test_a_filter_refuses_what_is_no_mask(mask):
+    with pytest.raises(am.AssocError, match="lift"):
+        am.fpgrowth(ROWS, 2, 0.5).filter(mask)
+
+
+def test_assigning_rules_points_to_filter():
+    result = am.fpgrowth(ROWS, 2)
+    with pytest.raises(am.AssocError, match=r"\.filter\("):
+        result.rules = result.rules.head(1)

@@ -78,8 +78,11 @@ def write_excel(path: Path, sheets: list[Sheet]) -> None:
 
 def _pages(sheet: Sheet) -> list[Sheet]:
     parts = np.split(sheet.order, range(0, len(sheet.order), _EXCEL_ROWS)[1:])
+    captions = {title: list(map(_plain, texts)) for title, texts in sheet.captions.items()}
     return [
-        replace(sheet, name=f"{sheet.name} {k + 1}" if k else sheet.name, order=rows)
+        replace(
+            sheet, name=f"{sheet.name} {k + 1}" if k else sheet.name, order=rows, captions=captions
+        )
         for k, rows in enumerate(parts)
     ]
 
@@ -100,7 +103,7 @@ def _new_worksheet(book: Any, page: Sheet) -> Any:
 
 def _fill(worksheet: Any, page: Sheet) -> None:
     done = 1
-    for batch in page.captioned_batches(_plain):
+    for batch in page.captioned_batches():
         writers = list(enumerate(_cell_writer(worksheet, column) for column in batch.columns))
         rows = zip(*(column.to_pylist() for column in batch.columns), strict=True)
         for row, cells in enumerate(rows, done):
