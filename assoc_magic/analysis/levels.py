@@ -1,6 +1,7 @@
 """Baskets whose items are the values of a catalogue column, and the items under a rule's."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -36,7 +37,8 @@ class _Level:
         """For each item: its value here, and the category that sets that value apart."""
         values = baskets.labels.keys
         if self.column is not None:
-            values = baskets.item_columns[_column_named(baskets, self.column)].tolist()
+            column = baskets.item_columns[_column_named(baskets, self.column)]
+            values = np.where(baskets.is_product, column, baskets.labels.objects).tolist()
         if self.by_category and baskets.categories is not None:
             return list(zip(values, baskets.categories.tolist(), strict=True))
         return [(value, None) for value in values]
@@ -110,53 +112,51 @@ def _key(value: Hashable, category: Hashable) -> Hashable:
     return value if category is None or category == value else f"{value} ({category})"
 
 
+def _objects(values: Iterable[Any]) -> Array:
+    return np.fromiter(values, object)
+
+
 def _rolled_up(level: _Level, baskets: Baskets) -> Baskets:
-    pairs, positions = numbered(
-        [None if pair[0] is None else pair for pair in level.pairs(baskets)]
-    )
+    known = [None if pair[0] is None else pair for pair in level.pairs(baskets)]
+    pairs, positions = numbered(known)
     if not pairs:
         raise AssocError(f"--level: none of the items has a {level.column}.")
-    _, which_value = numbered([value for value, _ in pairs])
-    is_shared = (np.bincount(which_value) > 1)[which_value].tolist()
-    names = [_key(*p) if shared else p[0] for p, shared in zip(pairs, is_shared, strict=True)]
-    notes = list(baskets.notes)
-    if lacking := int((positions < 0).sum()):
-        notes.append(f"Left out {counted(lacking, 'item')} with no {level.column}.")
     rolled = baskets.mapped(range(len(pairs)), positions)
-    kept: list[Any] = rolled.labels.items
-    categories = None
-    if baskets.categories is not None:
-        # Above the categories, each value is a category of its own.
-        categories = np.fromiter((pairs[k][level.by_category] for k in kept), object, len(kept))
+    kept = [pairs[k] for k in np.array(rolled.labels.items).tolist()]
+    times = Counter(value for value, _ in kept)
+    names = [_key(*pair) if times[pair[0]] > 1 else pair[0] for pair in kept]
+    columns = {level.column: _objects(value for value, _ in kept)}
+    # Above the categories, each value is a category of its own.
+    categories = _objects(pair[level.by_category] for pair in kept)
+    if level.by_category:
+        columns.setdefault("category", categories)
+    lacking = known.count(None)
+    left_out = f"Left out {counted(lacking, 'item')} with no {level.column}."
     return replace(
         rolled,
-        labels=Labels([names[k] for k in kept], [_key(*pairs[k]) for k in kept]),
-        categories=categories,
-        item_columns={level.column: np.fromiter((pairs[k][0] for k in kept), object, len(kept))},
-        notes=notes,
+        labels=Labels(names, [_key(*pair) for pair in kept]),
+        categories=None if baskets.categories is None else categories,
+        item_columns=columns,
+        notes=baskets.notes + [left_out] * bool(lacking),
     )
 
 
 def _narrowed(level: _Level, parents: frozenset[str], baskets: Baskets) -> Baskets:
-    pairs = level.pairs(baskets)
+    pairs, labels = level.pairs(baskets), baskets.labels
     chosen = {pair for pair in set(pairs) if pair[0] is not None and str(_key(*pair)) in parents}
-    inside = np.fromiter(map(chosen.__contains__, pairs), bool, len(pairs))
     codes = range(len(pairs))
-    narrowed = baskets.mapped(codes, np.where(inside, codes, -1))
+    narrowed = baskets.mapped(codes, np.where([pair in chosen for pair in pairs], codes, -1))
     kept = np.array(narrowed.labels.items, np.int64)
-    shared = len({value for value, _ in chosen}) < len(chosen)
-    categories = [_key(*pairs[k]) if shared else pairs[k][0] for k in kept]
-    labels = baskets.labels
+    is_shared = len({value for value, _ in chosen}) < len(chosen)
+    categories = [_key(*pairs[k]) if is_shared else pairs[k][0] for k in kept]
+    above = " and ".join(sorted(set(map(str, categories))))
+    note = f"These are the items under {above}, counted over all the baskets."
+    if len(chosen) > 1:
+        note += " .refine(across=True) keeps the rules that link them."
     return replace(
         narrowed,
         labels=Labels([labels.items[k] for k in kept], [labels.keys[k] for k in kept]),
         item_columns={name: column[kept] for name, column in baskets.item_columns.items()},
-        categories=np.fromiter(categories, object, len(kept)),
-        notes=[
-            f"These are the items under {' and '.join(sorted(set(map(str, categories))))}, counted over all "
-            "the baskets."
-            + " .refine(across=True) keeps the rules that link them."
-            * (len(chosen) > 1),
-            *(Aside(note) for note in baskets.notes if not isinstance(note, Offer)),
-        ],
+        categories=_objects(categories),
+        notes=[note, *(Aside(old) for old in baskets.notes if not isinstance(old, Offer))],
     )

@@ -85,6 +85,13 @@ class Baskets(ABC):
         return False
 
     @cached_property
+    def is_product(self) -> Array:
+        """A mask without the items of further ``--item`` columns, which describe the basket."""
+        if not (starts := tuple(f"{column}=" for column in self.spec.extras)):
+            return np.ones(len(self.labels), bool)
+        return np.array([not name.startswith(starts) for name in self.labels.key_names])
+
+    @cached_property
     def category_numbers(self) -> Array:
         """A number for each item's category. An item with none has a number of its own."""
         if self.categories is None:

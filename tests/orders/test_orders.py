@@ -43,6 +43,7 @@ def test_the_note_about_unused_columns_gives_a_line_that_uses_them(shell, orders
     assert result.rules[["value", "customers"]].values.tolist() == [[116.5, 2]] * 2
     assert result.compare().group.unique().tolist() == ["2024-01", "2024-02"]
     assert not any("%fpgrowth" in note for note in result.baskets.notes)
+    assert "--by month -s 2 --max-len 2" in repr(first.refine(min_support=2, max_len=2))
 
 
 def test_item_and_basket_tables(orders):
@@ -115,6 +116,12 @@ def test_further_item_columns_have_no_name_or_money(orders):
     values = dict(zip(result.itemsets.itemsets, result.itemsets.value, strict=True))
     assert values[frozenset(["Shop=north"])] == 0
     assert values[frozenset(["Shop=north", "Jam"])] == 6
+
+
+def test_further_item_columns_stay_at_a_level(orders):
+    result = am.fpgrowth(orders, 2, basket="Order", item=["Code", "Shop"], category="Aisle")
+    items = result.refine(level="Aisle").baskets.items
+    assert sorted(items) == ["Drinks", "Shop=north", "Shop=south", "Spreads"]
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from ..infer import load_table
 from ..names import is_index_name
 from ..request import Request, listed
 from ..table import Column, Table
-from .cells import cells, real_items, spelt_alike
+from .cells import cells, spelt_alike
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ def _agreed(table: Table, key: Column, column: Column, codes: Array, entry_of_ro
 
 
 def _report_lacking(baskets: Baskets, entries: Array, key: Column, request: Request) -> None:
-    codes = np.flatnonzero((entries < 0) & real_items(baskets))
+    codes = np.flatnonzero((entries < 0) & baskets.is_product)
     commonest = codes[np.argsort(-baskets.item_counts[codes], kind="stable")]
     lacking = baskets.labels.objects[commonest].tolist()
     if (entries < 0).all():

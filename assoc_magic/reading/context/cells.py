@@ -43,15 +43,9 @@ def spelt_alike(
     return np.append(merged, -1).take(column.codes)
 
 
-def real_items(baskets: Baskets) -> Array:
-    """A mask without those of further ``--item`` columns, which have no name or money."""
-    starts = tuple(f"{column}=" for column in baskets.spec.extras)
-    return np.array([not name.startswith(starts) for name in baskets.labels.names])
-
-
 def own_lines(baskets: Baskets, lines: Lines) -> Array | slice:
-    """The lines of real items."""
-    return real_items(baskets).take(lines.items) if baskets.spec.extras else slice(None)
+    """The lines of products."""
+    return baskets.is_product.take(lines.items) if baskets.spec.extras else slice(None)
 
 
 def used_values(column: Column, rows: Array) -> Array:
