@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -67,6 +66,8 @@ class Comparison:
         """For each rule, a score that is positive if it rises over the periods, negative if it
         fades, and otherwise 0. It is Cochran and Armitage's, corrected for the number of rules.
         """
+        from statistics import NormalDist
+
         if not self.groups.in_sequence or not len(self.rules):
             return np.zeros(len(self.rules))
         tries = self.a.sum(axis=1, keepdims=True)
@@ -168,7 +169,7 @@ def comparison_to_show(analysis: Analysis, by: Any = None) -> Comparison:
 def _grouped(baskets: Baskets, by: Any) -> tuple[Baskets, Any]:
     """Baskets that have these groups, and their name there. Kept columns and times also serve."""
     for name in baskets.groups:
-        if by is None or str(by) == str(name):
+        if by is None or str(by).casefold() == str(name).casefold():
             return baskets, name
     if isinstance(baskets, LocalBaskets) and isinstance(by, str):
         if by in PERIODS and baskets.times is not None:

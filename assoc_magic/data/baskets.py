@@ -71,10 +71,12 @@ class Baskets(ABC):
     @property
     def item_table(self) -> "pd.DataFrame":
         """A row for each item, with its code, its count and its attributes."""
-        import pandas as pd
-
-        own = {"item": self.labels.items, "code": self.labels.keys, "count": self.item_counts}
-        return pd.DataFrame(_beside(own, self.item_columns, "item")).infer_objects()
+        own = {
+            "item": self.labels.objects,
+            "code": Labels(self.labels.keys).objects,
+            "count": self.item_counts,
+        }
+        return _table(own, self.item_columns, "item")
 
     @property
     def has_values(self) -> bool:
@@ -236,7 +238,7 @@ class LocalBaskets(Baskets):
             for name, groups in self.groups.items()
             if groups.period
         }
-        return pd.DataFrame(_beside(own, self.basket_columns | periods, "basket")).infer_objects()
+        return _table(own, self.basket_columns | periods, "basket")
 
     def take(self, rows: Array) -> Self:
         """Some rows, by number. Items keep their codes, even those that no row holds now."""
@@ -274,9 +276,15 @@ class LocalBaskets(Baskets):
         )
 
 
-def _beside(own: dict[str, Any], attributes: dict[Any, Any], kind: str) -> dict[Any, Any]:
+def _table(own: dict[str, Any], attributes: dict[Any, Any], kind: str) -> "pd.DataFrame":
     """A table's own columns, then the user's, renamed where they would take an own one's place."""
-    return own | {f"{kind} {name}" if name in own else name: c for name, c in attributes.items()}
+    import pandas as pd
+
+    columns = own | {f"{kind} {name}" if name in own else name: c for name, c in attributes.items()}
+    for name, cells in columns.items():  # ids with gaps would otherwise be rounded to floats
+        if pd.api.types.infer_dtype(cells) == "integer" and pd.isna(cells).any():
+            columns[name] = pd.array(cells.tolist())
+    return pd.DataFrame(columns).infer_objects()
 
 
 def _merged_values(rows: Ragged, values: Array, n_items: int) -> Array:

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from assoc_magic import AssocError
 from assoc_magic.options import ReadOptions
 from assoc_magic.options.line import Origin
-from assoc_magic.reading.context import amounts, times
+from assoc_magic.reading.context.amounts import amounts
+from assoc_magic.reading.context.times import times
 from assoc_magic.reading.request import Request
 
 

@@ -103,6 +103,21 @@ def test_a_catalogue_for_plain_baskets(tmp_path):
     assert "no money for 3 lines" in notes
 
 
+@pytest.mark.parametrize("saved", ["as an index", "with row numbers", "as numbers"])
+def test_a_catalogue_as_pandas_leaves_it(tmp_path, saved):
+    catalog = pd.DataFrame({"id": [1, 0, 2], "name": ["tea", "jam", "NULL"]})
+    catalog.to_csv(tmp_path / "saved.csv")
+    source = {"as an index": catalog.set_index("id"), "with row numbers": tmp_path / "saved.csv"}
+    baskets = am.read([["001", "000", "002"]], catalog=source.get(saved, catalog), label="name")
+    assert baskets.items == ["tea", "jam", "002"]
+
+
+def test_long_customer_ids_keep_their_digits_beside_a_gap():
+    lines = {"order": [1, 2], "item": ["tea", "jam"], "who": [2**60 + 1, None]}
+    table = am.read(lines, basket="order", item="item", customer="who").basket_table
+    assert table.who.dropna().tolist() == [2**60 + 1]
+
+
 def test_a_catalogue_may_repeat_a_row_but_not_contradict_it():
     twice = pd.concat([CATALOG, CATALOG], ignore_index=True)
     assert am.read(BASKETS, catalog=twice).item_table.aisle.count() == 3

@@ -1,5 +1,6 @@
 """A table with a row for each item, joined to the baskets' items."""
 
+from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
@@ -37,9 +38,7 @@ def read_catalog(baskets: Baskets, request: Request) -> Catalog | None:
     key = next(filter(None, map(table.get, baskets.spec.items[:1])), real[0])
     spellings, entry_of_value = numbered(_spellings(key.values, options.ignore_case))
     entry_of_row = np.append(entry_of_value, -1).take(key.codes)
-    entry_of = dict(zip(spellings, range(len(spellings)), strict=True))
-    items = baskets.labels.items
-    entries = np.array([entry_of.get(s, -1) for s in _spellings(items, options.ignore_case)])
+    entries = _entries(_spellings(baskets.labels.items, options.ignore_case), spellings)
     _report_lacking(baskets, entries, key, request)
     columns = {}
     for column in real:
@@ -73,6 +72,22 @@ def _spellings(items: Sequence[Hashable], ignore_case: bool | None) -> list[str]
     return [
         spelling_key(item, ignore_case) if isinstance(item, str) else str(item) for item in items
     ]
+
+
+def _entries(items: list[str], known: list[str]) -> Array:
+    """Each item's place among the catalogue's, or -1. One side may have lost its leading zeros.
+
+    >>> _entries(["007", "08", "8", "9"], ["8", "7"]).tolist()
+    [1, -1, 0, -1]
+    """
+    place = dict(zip(known, range(len(known)), strict=True))
+    entries = np.array([place.get(item, -1) for item in items])
+    if lacking := [k for k in np.flatnonzero(entries < 0).tolist() if items[k].isdecimal()]:
+        free = [known[k] for k in np.setdiff1d(range(len(known)), entries).tolist()]
+        times = Counter(name.lstrip("0") for name in free)
+        unpadded = {name.lstrip("0"): place[name] for name in free if times[name.lstrip("0")] == 1}
+        entries[lacking] = [unpadded.get(items[k].lstrip("0"), -1) for k in lacking]
+    return entries
 
 
 def _agreed(table: Table, key: Column, column: Column, codes: Array, entry_of_row: Array) -> Array:
