@@ -5,6 +5,7 @@ The same server serves Notebook 7 and Voila, where they are installed.
 
 import json
 import os
+import re
 import secrets
 import shutil
 import subprocess
@@ -34,6 +35,8 @@ _WITH_DEADLINE = """argument => Promise.race([
     (%s)(argument),
     new Promise((_, fail) => setTimeout(fail, 90000, Error('JupyterLab did not answer'))),
 ])"""
+_ROUND_TRIP = """() => window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel
+    ?.requestIsComplete({code: ''}).then(() => null)"""
 
 
 def chromium():
@@ -110,12 +113,11 @@ def _server(folder):
         )
     try:
         deadline = time.monotonic() + _START_SECONDS
-        while "is running at" not in log_path.read_text():
+        while not (address := re.search(r"http://127.0.0.1:[1-9]\d*", log_path.read_text())):
             if server.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(f"JupyterLab did not start:\n{log_path.read_text()}")
             time.sleep(0.1)
-        (record,) = (folder / "runtime").glob("jpserver-*.json")
-        yield f"http://127.0.0.1:{json.loads(record.read_text())['port']}", token
+        yield address[0], token
     finally:
         server.terminate()
         try:
@@ -282,15 +284,16 @@ class LivePanel:
         self.settle()
 
     def settle(self):
-        """Wait until the panel has not been marked as updating, nor changed, for a while."""
+        """Wait until the kernel has taken what was sent, and the panel has then stood still."""
         self.part(".am-status").wait_for()
+        self.page.evaluate(_WITH_DEADLINE % _ROUND_TRIP)
         self.root.evaluate(
             """root => new Promise((done, fail) => {
                 let timer
                 const finish = () => { observer.disconnect(); done() }
                 const arm = () => {
                     clearTimeout(timer)
-                    if (!root.querySelector('.am-busy')) timer = setTimeout(finish, 400)
+                    if (!root.querySelector('.am-busy')) timer = setTimeout(finish, 250)
                 }
                 const observer = new MutationObserver(arm)
                 observer.observe(root, {subtree: true, childList: true, attributes: true})

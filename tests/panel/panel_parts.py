@@ -22,7 +22,7 @@ def sliders(panel):
 
 
 def markup(panel, name):
-    repr(panel)  # waits for the worker
+    panel._explorer.wait()
     return part(panel, name, widgets.HTML).value
 
 
@@ -38,7 +38,7 @@ def rows(panel):
 
 def asks(panel, act, within="page"):
     """The messages that the clickable elements of one part would send."""
-    repr(panel)
+    panel._explorer.wait()
     parts = [part(panel, within), *descendants(part(panel, within))]
     html = "".join(each.value for each in parts if isinstance(each, widgets.HTML))
     found = [json.loads(unescape(ask)) for ask in re.findall('data-ask="(.*?)"', html)]

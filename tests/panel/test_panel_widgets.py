@@ -358,7 +358,7 @@ def test_the_output_holds_a_still_copy(make_panel, shell):
     assert "<script>" not in still["text/html"]
 
 
-@pytest.mark.parametrize("data", [[["a"]], [[], []], [["a", "b"]] * 3])
+@pytest.mark.parametrize("data", [[["a"]], [["a"], []], [["a", "b"]] * 3])
 def test_tiny_data_shows_in_every_tab(make_panel, data):
     panel = make_panel(data, plots=True, min_support=1)
     for tab in part(panel, "tabs").options:

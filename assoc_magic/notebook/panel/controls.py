@@ -38,9 +38,14 @@ class Controls:
         ]
         self._more = widgets.ToggleButton().add_class("am-more")
         self._across = _switch("Across categories", "across", options.across, change)
-        levels = [("items", None), *((str(name), name) for name in analysis.source.levels)]
-        level = widgets.Dropdown(options=levels, description="Level").add_class("am-level")
-        level.value = options.level
+        names = analysis.source.origin.options.label  # the items go by these already
+        coarser = [level for level in analysis.source.levels if level != names]
+        levels = dict.fromkeys([None, *coarser, options.level])
+        level = widgets.Dropdown(
+            options=[("items" if name is None else str(name), name) for name in levels],
+            index=list(levels).index(options.level),
+            description="Level",
+        ).add_class("am-level")
         set_visible(level, len(levels) > 1)
         on_change(level, lambda name: change(level=name))
         further = self._further(analysis, change)

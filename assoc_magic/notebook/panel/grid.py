@@ -17,7 +17,7 @@ from .state import View
 def plain_grid(table: Table, n_text: int, classes: str) -> Html:
     header, rows = table
     body = [tag("tr", *_cells("td", row, n_text)) for row in rows]
-    return _grid(_cells("th", header, n_text), body, classes)
+    return _grid(_cells("th", header, n_text), body, n_text, classes)
 
 
 class RuleGrid:
@@ -39,7 +39,7 @@ class RuleGrid:
                 cell = Html(f'<td colspan="{len(header) + 1}">{detail}</td>')
                 body.append(tag("tr", cell, classes="am-opened"))
         head = [tag("th", classes="am-star"), *_cells("th", header, n_text)]
-        grid = _grid(head, body, "am-rules" + " am-stacking" * (n_text > 1))
+        grid = _grid(head, body, n_text, "am-rules")
         legend = tag("p", WEAK_LEGEND, classes="am-muted") if rules.weak().any() else ""
         return Html(grid + legend)
 
@@ -74,6 +74,7 @@ def _cells(kind: str, row: Sequence[str], n_text: int) -> list[Html]:
     ]
 
 
-def _grid(header: Sequence[Html], body: Sequence[Html], classes: str) -> Html:
+def _grid(header: Sequence[Html], body: Sequence[Html], n_text: int, classes: str) -> Html:
+    """With several columns of text, a narrow window stacks each row's cells."""
     table = tag("table", tag("thead", tag("tr", *header)), tag("tbody", *body))
-    return tag("div", table, classes=f"am-grid {classes}")
+    return tag("div", table, classes=f"am-grid {classes}" + " am-stacking" * (n_text > 1))

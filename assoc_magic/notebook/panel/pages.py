@@ -14,6 +14,7 @@ from ...markup import Html, tag
 from ...mining.ordering import Key, first_rows, reading_rank
 from ...rules.context import itemset_measures
 from ...rules.ruleset import Rules
+from ...views.comparison import comparison_sections
 from ...views.findings import findings_section
 from ...views.sections import with_names_bold
 from ...views.tables import itemset_rows, measure_text, rule_rows, shown_measures
@@ -134,10 +135,14 @@ class Pages:
         return window.page(plain_grid((header, cells), 1, "am-itemsets"))
 
     def _comparison(self, analysis: Analysis, view: View) -> Page:
-        from ...views.comparison import comparison_sections
-
-        sections = comparison_sections(analysis, self._size)
-        return Page(tag("div", *(section.html() for section in sections), classes="am-compared"))
+        len(analysis.rules)  # past the limit, this says so
+        parts = []
+        for section in comparison_sections(analysis, self._size):
+            parts.append(replace(section, table=None, legend="").html())
+            if section.table:
+                parts.append(plain_grid(section.table, section.n_text, "am-compared"))
+                parts.append(tag("p", section.legend, classes="am-muted"))
+        return Page(tag("div", *parts))
 
     def _starred(self, analysis: Analysis, view: View) -> Page:
         keys = at_level_of(view.starred, analysis)

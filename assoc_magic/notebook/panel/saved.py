@@ -8,6 +8,9 @@ from typing import Any
 from IPython.display import DisplayHandle
 
 from ...markup import Html, page, tag
+from ...runtime.jobs import checkpoint
+from ...views.plots.canvas import Picture
+from ...views.report import notes_html
 from . import host
 from .explorer import Explorer
 from .pages import Pages
@@ -34,21 +37,26 @@ def still_copy(
     if screen.problem:
         parts.append(tag("p", screen.problem, classes="am-note"))
     if screen.n_itemsets is not None:
-        parts.insert(1, tag("p", analysis.describe(), classes="am-muted"))
+        parts[1:1] = tag("p", analysis.describe(), classes="am-muted"), notes_html(analysis)
         bundle["text/plain"] += "\n" + analysis.describe()
         if screen.strip is not None:
-            parts.append(screen.strip.html("Support, confidence and the threshold map"))
+            parts.append(_picture(screen.strip, "Support, confidence and the threshold map"))
             bundle["image/png"] = b64encode(screen.strip.png).decode()
         if screen.plot is not None:
-            parts.append(screen.plot.html(f"The {view.kind} plot"))
+            parts.append(_picture(screen.plot, f"The {view.kind} plot"))
         always = [STARRED] * bool(view.starred) + [FINDINGS, RULES, ITEMSETS]
         for tab in dict.fromkeys([view.tab, *(tab for tab in always if tab in tabs)]):
+            checkpoint()  # a move of a slider need not wait for the rest
             parts += _tab(explorer, pages, tab)
     parts.append(
         tag("p", "This is a still copy. Run the cell for live sliders.", classes="am-muted")
     )
     copy = tag("div", page(*parts, style=STILL_STYLE), classes=f"am-saved {name}")
     return bundle | {"text/html": str(copy)}
+
+
+def _picture(picture: Picture, alt: str) -> Html:
+    return tag("div", picture.html(alt), classes="am-picture")
 
 
 def _tab(explorer: Explorer, pages: Pages, tab: str) -> list[Html]:

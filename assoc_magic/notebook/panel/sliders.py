@@ -69,7 +69,7 @@ class _Threshold:
 
     def _typed(self, text: str) -> None:
         if text != self._text:
-            self._change(**{self._option: text.strip() or None})
+            self._change(**{self._option: text.strip(' "') or None})
             self._box.value = self._text
 
 

@@ -1,5 +1,7 @@
 """What was read, the counts, the signs of work under way, and the line that reproduces a panel."""
 
+import re
+
 from ...analysis.run import Analysis
 from ...markup import Html, tag
 from ...options import Affects
@@ -13,7 +15,8 @@ _COPY = Html(
     "getSelection().selectAllChildren(this.previousSibling);"
     """if (document.execCommand('copy')) this.title = 'Copied'"></button>"""
 )
-_FILTERED = "These rules were filtered. Any change of settings starts again from all the rules."
+_NARROWED = "These rules were filtered or drilled in Python, which the line below does not repeat."
+_FILTERED = " Any change of settings starts again from all the rules."
 _WAITING = tag("div", "Waiting: the kernel is busy…", classes="am-waiting")  # the script shows it
 
 
@@ -29,12 +32,19 @@ class Header:
         if key != self._shown_for:
             self._shown_for = key
             summary = tag("p", analysis.baskets.describe(), classes="am-muted")
-            filtered = tag("p", _FILTERED, classes="am-note") if analysis.is_filtered else ""
-            self.widget.value = tag("div", summary, notes_html(analysis), filtered)
+            parts = [summary, notes_html(analysis)]
+            if analysis.is_filtered or analysis.source is not analysis.source.as_read:
+                parts.append(
+                    tag("p", _NARROWED, _FILTERED * analysis.is_filtered, classes="am-note")
+                )
+            self.widget.value = tag("div", *parts)
 
 
 def line_html(line: str) -> Html:
-    return tag("div", tag("code", line), _COPY, classes="am-line")
+    """A flag is not broken at its hyphens."""
+    pieces = re.split(r"((?<= )--?[a-z-]+)", line)
+    words = (tag("span", piece) if k % 2 else piece for k, piece in enumerate(pieces))
+    return tag("div", tag("code", *words), _COPY, classes="am-line")
 
 
 def counts_html(screen: Screen) -> Html:

@@ -10,6 +10,7 @@ from uuid import uuid4
 import ipywidgets as widgets
 from IPython.display import display
 
+from ...analysis.findings import findings, has_findings
 from ...analysis.run import Analysis
 from ...errors import AssocError, LimitError
 from ...markup import Html, tag
@@ -58,6 +59,8 @@ class Panel(widgets.VBox):  # type: ignore[misc]
             result.explain(order)  # refuses a bad order before any widget exists
         with suppress(LimitError):  # any slow work happens here, under the cell's progress bar
             len(result.analysis.rules)
+            if has_findings(result.analysis):
+                findings(result.analysis)
         self._result, self._rows = result, result.show or _ROWS
         self._order = order = result.order if order is None else order
         self._explain = explain or order is not None
