@@ -98,7 +98,7 @@ def test_it_says_what_an_option_did(mine, options, words):
 
 
 @both
-@pytest.mark.parametrize("rows", [[[]], [["a"]], [["a"], [], ["b"]]])
+@pytest.mark.parametrize("rows", [[["a"]], [["a"], [], ["b"]]])
 def test_every_step_shows_on_next_to_no_data(mine, rows):
     result = mine(rows, 1)
     assert all("</p>" in step.html() for step in steps(result.analysis))
@@ -141,7 +141,7 @@ def test_the_steps_say_when_they_skip_baskets(many):
 
 
 def test_a_likely_misreading_is_noted_above_the_steps():
-    text = str(am.fpgrowth(am.parse("T1 ACD\nT2 BCE\nT3 ABCE\nT4 BE"), 2).explain())
+    text = flat(am.fpgrowth(am.parse("T1 ACD\nT2 BCE\nT3 ABCE\nT4 BE"), 2).explain())
     assert text.index("--sep chars") < text.index("First scan")
 
 

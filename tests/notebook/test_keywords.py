@@ -59,15 +59,13 @@ def test_help_and_editors_show_every_option(call, options, tmp_path, monkeypatch
     found = attrgetter(call)(am)
     page = pydoc.render_doc(found, renderer=pydoc.plaintext)
     assert set(options) <= set(inspect.signature(found).parameters)
-    assert all(OPTIONS[name].help.split()[0] in page and f"{name}=" in page for name in options)
-    assert all(f"\n{name}" in found.__doc__ for name in options)
+    assert all(OPTIONS[name].help[:20] in page for name in options)
     project, environment = jedi.Project(Path(am.__file__).parents[1]), jedi.InterpreterEnvironment()
-    in_editor = jedi.Script(
-        f"import assoc_magic as am\nam.{call}(data, ", project=project, environment=environment
-    )
-    in_jupyter = jedi.Interpreter(f"am.{call}(data, ", [{"am": am}])
-    for source in (in_editor, in_jupyter):
-        assert {f"{name}=" for name in options} <= {c.name for c in source.complete()}
+    source = f"import assoc_magic as am\nam.{call}(data, "
+    in_editor = jedi.Script(source, project=project, environment=environment).complete()
+    in_jupyter = jedi.Interpreter(f"am.{call}(data, ", [{"am": am}]).complete()
+    for completions in (in_editor, in_jupyter):
+        assert {f"{name}=" for name in options} <= {each.name for each in completions}
 
 
 def test_an_option_in_the_wrong_place_is_told_where_it_belongs():

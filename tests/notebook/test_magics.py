@@ -170,13 +170,13 @@ def test_an_error_names_the_default_behind_it(shell):
     assert value(shell, f"%%fpgrowth -s 1\n{BODY}").n_rules
 
 
-@pytest.mark.parametrize("stage", ["Miner.find", "generate"])
+@pytest.mark.parametrize("stage", ["analysis.miner.Miner.find", "rules.generation.run_tasks"])
 @pytest.mark.parametrize("flags", ["-o kept", "-o kept --explain", ""])
 def test_a_stop_prints_one_line_and_changes_nothing(shell, monkeypatch, stage, flags):
     def stop(*args):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(f"assoc_magic.analysis.run.{stage}", stop)
+    monkeypatch.setattr(f"assoc_magic.{stage}", stop)
     shell.user_ns["kept"] = "as it was"
     outcome, output = run(shell, f"%%fpgrowth -s 1 {flags}\n{BODY}")
     assert isinstance(outcome.error_in_exec, KeyboardInterrupt)
