@@ -27,7 +27,7 @@ _ARRAYS = {
     "codes": np.uint32,
     "counts": np.int64,
     "amounts": np.float64,
-    "groups": np.int32,
+    "traits": np.int32,
 }
 SCHEMA = ", ".join(["part long", *(f"{name} binary" for name in _ARRAYS)])
 ROW_ENTRIES = 2  # a row takes as much memory as this many entries
@@ -42,7 +42,11 @@ class Block(Itemsets):
     """Where the rows are baskets, the counts are their weights."""
 
     amounts: Array = field(default_factory=lambda: np.empty(0))  # of each entry, if there is money
-    groups: Array = field(default_factory=lambda: np.empty(0, np.int32))  # one for each row and by
+    # Row after row, the value of each column that the baskets are grouped by, or -1.
+    traits: Array = field(default_factory=lambda: np.empty(0, np.int32))
+
+    def trait(self, number: int) -> Array:
+        return self.traits.reshape(len(self), -1)[:, number] if len(self) else self.traits
 
     def baskets(self, labels: Labels, **details: Any) -> LocalBaskets:
         """The rows as the local engine takes them."""
@@ -65,7 +69,7 @@ class Block(Itemsets):
         )
         codes = np.array(tidy.labels.items, np.uint32)[tidy.rows.codes]
         amounts = self.amounts if tidy.values is None else tidy.values
-        return Block(tidy.rows.offsets, codes, self.counts, amounts, self.groups)
+        return Block(tidy.rows.offsets, codes, self.counts, amounts, self.traits)
 
 
 def pack(block: Block, part: int = 0) -> "pa.RecordBatch":

@@ -8,8 +8,9 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
+from datetime import datetime
 from math import inf
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
 
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
     from pyspark.sql import DataFrame, SparkSession
 
+T = TypeVar("T")
 Batches = Iterable["pa.RecordBatch"]
 
 # What tasks import, with the oldest release of each.
@@ -35,13 +37,43 @@ _PYTHON_FAULTS = {
 }
 
 
-@job()
 def fetch(label: str, frame: "DataFrame") -> "pa.Table":
-    """A small frame's rows. Ctrl-C, or cancelling the job, cancels its work on the cluster."""
-    session, tag = frame.sparkSession, f"assoc-magic-{uuid.uuid4().hex}"
+    """A small frame's rows."""
+    return _cancellable(label, frame.sparkSession, lambda: _to_arrow(frame))
+
+
+def first_rows(label: str, frame: "DataFrame", count: int) -> "pa.Table":
+    """``take`` reads only the partitions that it needs, unlike a limit that comes as Arrow."""
+    import pyarrow as pa
+    from pyspark.sql.pandas.types import to_arrow_type
+
+    rows = _cancellable(label, frame.sparkSession, lambda: frame.take(count))
+    instant = pa.timestamp("us", "UTC")
+    zoned, columns = {"timestamp": instant, "array<timestamp>": pa.list_(instant)}, {}
+    for position, field in enumerate(frame.schema.fields):
+        cells, kind = [row[position] for row in rows], field.dataType.simpleString()
+        try:
+            arrow_type = zoned.get(kind) or to_arrow_type(field.dataType)
+            columns[field.name] = pa.array(_zoned(cells) if kind in zoned else cells, arrow_type)
+        except (AssertionError, TypeError, ValueError):  # a nested type: refused if it is used
+            columns[field.name] = pa.nulls(len(rows), pa.struct([("unread", pa.null())]))
+    return pa.table(columns)
+
+
+def _zoned(cell: Any) -> Any:
+    """Rows give a time by this machine's clock, with no zone."""
+    if isinstance(cell, list):
+        return list(map(_zoned, cell))
+    return cell.astimezone() if isinstance(cell, datetime) else cell
+
+
+@job()
+def _cancellable(label: str, session: "SparkSession", action: Callable[[], T]) -> T:
+    """Ctrl-C, or cancelling the job, cancels an action's work on the cluster."""
+    tag = f"assoc-magic-{uuid.uuid4().hex}"
     add_tag, cancel = _tagging(session)
-    collect = _inheriting(session, lambda: add_tag(tag) or _to_arrow(frame))
-    outcome: Future[pa.Table] = Future()
+    collect = _inheriting(session, lambda: add_tag(tag) or action())
+    outcome: Future[T] = Future()
 
     def run() -> None:  # on a thread of its own, since a tag stays with its thread
         try:
@@ -147,12 +179,14 @@ def grouped(frame: "DataFrame", keys: list[str], *aggregates: str) -> "DataFrame
 
 def parallelism(session: "SparkSession") -> int:
     """How many tasks the cluster runs at once. Spark cuts a range into that many parts."""
+    if not is_connect(session):
+        return session.sparkContext.defaultParallelism
     last = session.range(1 << 16).where("id = 65535").selectExpr("spark_partition_id() + 1")
     return int(fetch("Sizing the cluster", last)[0][0].as_py())
 
 
 def partition_keys(session: "SparkSession", count: int) -> Array:
     """Keys that ``repartition(count, key)`` sends to different tasks, as 0, 1, 2... are not."""
-    trials = session.range(0, 30 * count, 1, 1).selectExpr("id", f"pmod(hash(id), {count}) AS task")
-    keys = fetch("Sizing the cluster", grouped(trials, ["task"], "min(id) AS id"))["id"]
-    return np.resize(np.sort(keys.to_numpy()), count)
+    trials = session.range(0, 30 * count, 1, 1).selectExpr(f"pmod(hash(id), {count})")
+    _, keys = np.unique(fetch("Sizing the cluster", trials)[0].to_numpy(), return_index=True)
+    return np.resize(keys, count)

@@ -1,7 +1,7 @@
-"""Turning Spark's rows of baskets into blocks, on the executors."""
+"""Turning Spark's rows into blocks, on the executors, by what the driver made of each value."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,40 +10,80 @@ from ..data.labels import Labels
 from ..data.ragged import offsets_of
 from ..runtime.kernels import Array
 from .blocks import BLOCK_ENTRIES, Block, gathered, pack
-from .cluster import Batches
+from .cluster import Batches, on_executors
 from .passes import fingerprint
 
 if TYPE_CHECKING:
     import pyarrow as pa
+    from pyspark.sql import DataFrame
+
+_NEW = -2  # the code of a value that was not there when the frame was read
+
+
+@dataclass(frozen=True)
+class Lookup:
+    stored: "pa.Array"  # every value of a column
+    meanings: Array  # of each: a number, or a code that is -1 for a blank
+
+    def __call__(self, values: "pa.Array | pa.ChunkedArray", default: float = _NEW) -> Array:
+        import pyarrow as pa
+        import pyarrow.compute as pc
+
+        if pa.types.is_floating(values.type):
+            values = pc.add(values, pa.scalar(0, values.type))  # -0.0 is 0.0, as in Spark
+        found = pc.index_in(values, self.stored.cast(values.type)).fill_null(-1).to_numpy()
+        meanings: Array = np.append(self.meanings, np.array(default, self.meanings.dtype))[found]
+        return meanings
+
+    def cells(self, values: "pa.Array") -> "pa.Array":
+        import pyarrow as pa
+
+        return pa.array(self(values, np.nan))
 
 
 @dataclass(frozen=True)
 class Coder:
-    """Turns rows with ``items`` and a ``weight`` into blocks."""
+    """Turns rows into blocks. A row has a ``weight``, lists of items, and perhaps ``amounts``."""
 
-    spellings: "pa.Array"  # every value in the item column, as it is stored
-    codes: Array  # of each spelling, or -1 for a blank
+    items: Mapping[str, Lookup]  # for each column of lists. The amounts go with the first
     n_items: int
+    traits: Mapping[str, Lookup] = field(default_factory=dict)
 
     def __call__(self, batches: Batches) -> Batches:
         labels = Labels(range(self.n_items))
         for rows in full_tables(batches):
-            block, n_unknown = self.block(rows)
+            block, n_new = self.block(rows)
             counted = block.baskets(labels)
-            yield pack(block, fingerprint(counted.item_counts, counted.size_counts) + n_unknown)
+            yield pack(block, fingerprint(counted.item_counts, counted.size_counts) + n_new)
 
     def block(self, rows: "pa.Table") -> tuple[Block, int]:
-        import pyarrow as pa
+        """The block, and how many values are new."""
         import pyarrow.compute as pc
 
-        values = pc.list_flatten(rows["items"])
-        if pa.types.is_floating(values.type):
-            values = pc.add(values, pa.scalar(0, values.type))  # -0.0 is 0.0, as in Spark
-        found = pc.index_in(values, self.spellings.cast(values.type))
-        codes = np.append(self.codes, -1)[found.fill_null(-1).to_numpy()]
-        offsets = offsets_of(pc.list_value_length(rows["items"]).to_numpy())
-        block = Block(offsets, codes, rows["weight"].to_numpy())
-        return block.recoded(codes, self.n_items), found.null_count
+        lengths = [pc.list_value_length(rows[name]).to_numpy() for name in self.items]
+        codes = np.concatenate([code(pc.list_flatten(rows[n])) for n, code in self.items.items()])
+        amounts = np.empty(0)
+        if "amounts" in rows.column_names:
+            amounts = pc.list_flatten(rows["amounts"]).to_numpy()
+            amounts = np.pad(amounts, (0, len(codes) - len(amounts)))
+        if len(lengths) > 1:
+            owners = np.concatenate([np.repeat(np.arange(len(rows)), each) for each in lengths])
+            order = np.argsort(owners, kind="stable")
+            codes, amounts = codes[order], amounts[order] if len(amounts) else amounts
+        traits = np.array([code(rows[n]) for n, code in self.traits.items()], np.int32).T.ravel()
+        n_new = np.count_nonzero(codes == _NEW) + np.count_nonzero(traits == _NEW)
+        weights = rows["weight"].to_numpy()
+        block = Block(offsets_of(np.sum(lengths, 0)), codes, weights, amounts, traits.clip(-1))
+        return block.recoded(codes, self.n_items), int(n_new)
+
+
+def holding(
+    coder: Coder, adapt: Callable[[Block], Block], wanted: Array, batches: Batches
+) -> Batches:
+    """The rows that hold all the marked items."""
+    for rows in full_tables(batches):
+        block = adapt(coder.block(rows)[0])
+        yield from rows.filter(block.members(wanted) == wanted.sum()).to_batches()
 
 
 def full_tables(batches: Batches) -> Iterator["pa.Table"]:
@@ -52,3 +92,16 @@ def full_tables(batches: Batches) -> Iterator["pa.Table"]:
 
     filled = gathered(batches, lambda batch: len(batch) + len(batch["items"].values), BLOCK_ENTRIES)
     return map(pa.Table.from_batches, filled)
+
+
+def replaced(
+    frame: "DataFrame", name: str, kind: str, convert: Callable[["pa.Array"], "pa.Array"]
+) -> "DataFrame":
+    """The frame with a column put through Python, which gives it a type."""
+    types = {each.name: each.dataType.simpleString() for each in frame.schema.fields} | {name: kind}
+
+    def run(batches: Batches) -> Batches:
+        for batch in batches:
+            yield batch.set_column(batch.schema.get_field_index(name), name, convert(batch[name]))
+
+    return on_executors(frame, run, ", ".join(f"{name} {kind}" for name, kind in types.items()))

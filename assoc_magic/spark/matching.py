@@ -1,37 +1,62 @@
-"""The baskets that hold some items, found on the cluster."""
+"""The few baskets that come back: the first ones, and those that hold some items."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from ..data.labels import Labels
 from ..errors import LimitError
 from ..mining.engine import baskets_holding
+from ..reading.load.arrow import arrow_column
 from ..runtime.kernels import Array
-from .cluster import Batches, fetch, grouped, on_executors
-from .coding import Coder, full_tables
-from .lines import local_column
+from .blocks import Block
+from .cluster import fetch, first_rows, grouped, on_executors
+from .coding import holding
 from .passes import changed
 from .survey import Survey
+from .values import READING
 
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
 MAX_MATCHES = 1_000_000
+_HEAD_BASKETS, _HEAD_LINES = 5, 500
 _LABEL = "Finding baskets in Spark"
 _OFFSET_BITS = 33  # monotonically_increasing_id puts the partition above these
 
 
+class Head(NamedTuple):
+    block: Block
+    ids: list[Any]
+
+
+def first_baskets(survey: Survey) -> Head:
+    """Where baskets have keys, the first lines name them, and a scan finds the rest of each."""
+    if keys := survey.lines.keys:
+        hashed = f"xxhash64({', '.join(keys)})"
+        lines = survey.lines.frame.where("kept").selectExpr(hashed)
+        wanted = [*dict.fromkeys(first_rows(READING, lines, _HEAD_LINES)[0].to_pylist())]
+        where = f"{hashed} IN ({', '.join(f'{k}L' for k in wanted[:_HEAD_BASKETS])})"
+        rows = fetch(READING, survey.baskets(with_ids=True, where=where)).sort_by("row")
+    else:
+        rows = first_rows(READING, survey.baskets(with_ids=True), _HEAD_BASKETS)
+    return Head(survey.coder.block(rows)[0], _own_ids(survey, rows) or [None] * len(rows))
+
+
 def matching(
-    survey: Survey, labels: Labels, codes: Sequence[int], limit: int | None
+    survey: Survey,
+    adapt: Callable[[Block], Block],
+    labels: Labels,
+    codes: Sequence[int],
+    limit: int | None,
 ) -> "pd.DataFrame":
     """As ``baskets_holding``. Only the baskets that match come back."""
     baskets = survey.baskets(with_ids=True)
-    task = partial(_holding, survey.coder, sorted(set(codes)))
-    found = on_executors(baskets, task, baskets.schema)
+    wanted = np.isin(np.arange(len(labels)), codes)
+    found = on_executors(baskets, partial(holding, survey.coder, adapt, wanted), baskets.schema)
     few = limit is not None and limit <= MAX_MATCHES
     found = found.orderBy("row").limit(limit or 0) if few else found.limit(MAX_MATCHES + 1)
     rows = fetch(_LABEL, found)
@@ -41,33 +66,27 @@ def matching(
             "bring to the driver: name more items, or filter the Spark frame itself."
         )
     rows = rows.sort_by("row")
-    block, n_unknown = survey.coder.block(rows)
-    if n_unknown:
+    block, n_new = survey.coder.block(rows)
+    if n_new:
         raise changed()
-    frame = baskets_holding(block.baskets(labels, ids=_ids(survey, rows)), codes)
-    return frame.assign(weight=block.counts) if survey.lines.plan.weight else frame
+    ids: Any = _own_ids(survey, rows)
+    ids = _positions(survey, rows) if ids is None else ids
+    frame = baskets_holding(adapt(block).baskets(labels, ids=ids), codes)
+    return frame.assign(weight=block.counts) if survey.lines.spec.weight else frame
 
 
-def _holding(coder: Coder, codes: list[int], batches: Batches) -> Batches:
-    wanted = np.isin(np.arange(coder.n_items), codes)
-    for rows in full_tables(batches):
-        block, _ = coder.block(rows)
-        hits = np.append(0, np.cumsum(wanted[block.codes]))
-        yield from rows.filter(np.diff(hits[block.offsets]) == len(codes)).to_batches()
+def _own_ids(survey: Survey, rows: "pa.Table") -> list[Any] | None:
+    def cleaned(ids: "pa.ChunkedArray") -> list[Any]:
+        return arrow_column("id", ids).head(len(ids))
+
+    spec = survey.lines.spec
+    if len(spec.key) > 1:
+        return list(zip(*map(cleaned, rows["id"].flatten()), strict=True))
+    return cleaned(rows["id"]) if spec.key or spec.id else None
 
 
-def _cleaned(ids: "pa.ChunkedArray") -> list[Any]:
-    column = local_column("id", ids)
-    return [None if code < 0 else column.values[code] for code in column.codes.tolist()]
-
-
-def _ids(survey: Survey, rows: "pa.Table") -> list[Any] | Array:
-    plan = survey.lines.plan
-    if len(plan.keys) > 1:
-        return list(zip(*map(_cleaned, rows["id"].flatten()), strict=True))
-    if plan.keys or plan.id_column:
-        return _cleaned(rows["id"])
-    # With no id, a basket is known by its position in the frame.
+def _positions(survey: Survey, rows: "pa.Table") -> Array:
+    """With no id, a basket is known by its position in the frame."""
     parts = survey.lines.frame.selectExpr(f"shiftright(row, {_OFFSET_BITS}) AS part")
     sizes = fetch(_LABEL, grouped(parts, ["part"], "count(*) AS n")).sort_by("part")
     before = np.append(0, np.cumsum(sizes["n"].to_numpy()))

@@ -6,7 +6,7 @@ blocks. So a pass can be checked even where Spark refuses a cache and reads the 
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -14,6 +14,7 @@ import numpy as np
 
 from ..data.index import random_keys
 from ..errors import AssocError
+from ..mining.search import Focus
 from ..runtime.jobs import at_job_end
 from ..runtime.kernels import Array
 from .blocks import TASK_ENTRIES, Block, gathered, joined, size, unpack
@@ -49,7 +50,9 @@ class Store:
     """A frame of blocks, cached until the current job ends if Spark allows it."""
 
     source: "DataFrame"
+    slots: int  # the tasks that the cluster runs at once
     n_tasks: int  # that the blocks are worth spreading over
+    size: int = 0  # at most, in the unit of a task's room, once they have been counted
     expected: int | None = None  # their fingerprint, once they have been counted
     _held: "DataFrame | None" = None
     _is_cached: bool = False
@@ -86,24 +89,28 @@ class Blocks:
     store: Store
     n_items: int
     room: int  # the entries that one task has memory for
+    prices: Array | None = None  # of each stored item, where the stored amounts are quantities
     recoding: Array | None = None  # the code of each stored item, at another level
+    focus: Focus | None = None  # leaves out the baskets that lack its anchors
+
+    @property
+    def adapter(self) -> Callable[[Block], Block]:
+        """What makes a stored block into one of these."""
+        return partial(_adapted, self.n_items, self.prices, self.recoding, self.focus)
 
     def through(
         self, task: Task, entries: int, receipt: Callable[[int], "pa.RecordBatch"], schema: str
     ) -> "DataFrame":
         """What a task makes of each partition, given in blocks of about this many entries."""
-        recoding, n_items, entries = self.recoding, self.n_items, min(entries, self.room // 2)
+        adapt, entries = self.adapter, min(entries, self.room // 2)
 
         def run(batches: Batches) -> Batches:
-            seen = []
+            seen: list[int] = []
 
             def blocks() -> Iterator[Block]:
                 for parts in gathered(unpack(batches), lambda part: size(part[1]), entries):
                     seen.extend(part for part, _ in parts)
-                    block = joined([block for _, block in parts])
-                    if recoding is not None:
-                        block = block.recoded(recoding[block.codes], n_items)
-                    yield block
+                    yield adapt(joined([block for _, block in parts]))
 
             yield from task(blocks())
             yield receipt(sum(seen) % _MODULUS)
@@ -141,6 +148,16 @@ def tallies(keys: Array, counts: Array) -> "pa.RecordBatch":
 
     seen = counts != 0
     return pa.record_batch({"key": keys[seen].astype(np.int64), "n": counts[seen]})
+
+
+def _adapted(
+    n_items: int, prices: Array | None, recoding: Array | None, focus: Focus | None, block: Block
+) -> Block:
+    if prices is not None:
+        block = replace(block, amounts=block.amounts * prices[block.codes])
+    if recoding is not None:
+        block = block.recoded(recoding[block.codes], n_items)
+    return block if focus is None else block.where(focus.anchored(block, n_items))
 
 
 def _tally_all(count: Callable[[Block], Array], blocks: Iterator[Block]) -> Batches:

@@ -25,9 +25,10 @@ class ClusterScanner:
     blocks: Blocks
     order: Array
     min_count: int
+    first_root: int = 0
 
     def frequent_pairs(self, room: int) -> tuple[Array, Array]:
-        task = partial(_tally_pairs, self.order, self.blocks.n_items)
+        task = partial(_tally_pairs, self.order, self.first_root, self.blocks.n_items)
         higher, lower, counts = self._frequent("Counting pairs in Spark", task, room)
         return np.column_stack([higher, lower]), counts
 
@@ -38,7 +39,7 @@ class ClusterScanner:
         rows = level.rows.astype(np.min_scalar_type(len(self.order)))
         if rows.nbytes > MAX_CARGO_BYTES:
             raise TooMany(f"Counting would send {len(rows):,} itemsets to every Spark task")
-        task = partial(_tally_joins, self.order, self.blocks.n_items, rows)
+        task = partial(_tally_joins, self.order, self.blocks.n_items, rows, level.is_rooted)
         left, right, counts = self._frequent(f"Counting itemsets of {length} in Spark", task, room)
         return level.joined(left, right), counts
 
@@ -49,19 +50,21 @@ class ClusterScanner:
         return (keys >> 32).astype(np.uint32), keys.astype(np.uint32), counts
 
 
-def _tally_pairs(order: Array, n_items: int, blocks: Iterator[Block]) -> Batches:
-    roots = np.arange(len(order), dtype=np.uint32)
+def _tally_pairs(order: Array, first_root: int, n_items: int, blocks: Iterator[Block]) -> Batches:
+    roots = np.arange(first_root, len(order), dtype=np.uint32)
     for block in blocks:
         database = new_database(block, block.counts, order, n_items)
         steps = scan_steps(database)
-        for start, stop in spans(len(roots), min(steps, len(roots) ** 2) // BLOCK_ENTRIES):
+        for start, stop in spans(len(roots), min(steps, len(roots) * len(order)) // BLOCK_ENTRIES):
             pairs, counts = count_pairs(database, roots[start:stop], 1, MAX_ITEMSETS, steps)
             yield tallies(_paired(pairs[:, 0], pairs[:, 1]), counts)
 
 
-def _tally_joins(order: Array, n_items: int, rows: Array, blocks: Iterator[Block]) -> Batches:
+def _tally_joins(
+    order: Array, n_items: int, rows: Array, is_rooted: bool, blocks: Iterator[Block]
+) -> Batches:
     """Each task joins the level itself, which costs less than being sent the candidates."""
-    level = Level(rows)
+    level = Level(rows, is_rooted)
     for block in blocks:
         scanner = LocalScanner(new_database(block, block.counts, order, n_items))
         for left, right, counts in scanner.counted_joins(level, 0, len(rows)):

@@ -80,10 +80,14 @@ def deal(loads: Array, n_groups: int, room: float = math.inf) -> Array:
 @dataclass(frozen=True)
 class Shards:
     order: Array  # the codes of the frequent items, by rank
-    parts: Array  # by rank: the partition key of its group
+    parts: Array  # the partition key of each root's group. The roots are the last ranks
     n_groups: int
     n_items: int
     search: Search
+
+    @property
+    def first_root(self) -> int:
+        return len(self.order) - len(self.parts)
 
     def run(self, blocks: Blocks) -> Itemsets:
         shards = blocks.through(self.project, BLOCK_ENTRIES, _receipt, SCHEMA)
@@ -104,7 +108,7 @@ class Shards:
                 _rows(new_database(block, block.counts, self.order, self.n_items))
             ):
                 rows = _rows(self._database(prefixes))
-                parts = self.parts[rows.codes[rows.offsets[1:] - 1]]
+                parts = self.parts[rows.codes[rows.offsets[1:] - 1] - self.first_root]
                 for start, stop in runs(parts):
                     yield pack(cut(rows, start, stop), int(parts[start]))
 
@@ -113,7 +117,7 @@ class Shards:
         yield from (pack(receipt, RECEIPT) for receipt in shards.pop(RECEIPT, []))
         for part in list(shards):
             database = self._database(joined(shards.pop(part)))
-            roots = np.flatnonzero(self.parts == part).astype(np.uint32)
+            roots = np.flatnonzero(self.parts == part).astype(np.uint32) + self.first_root
             try:
                 found = fpgrowth(database, self.order, replace(self.search, threads=1), roots)
             except TooMany:
@@ -125,8 +129,11 @@ class Shards:
         """Each row up to the last item of each group in it, one group after another."""
         starts, ranks = ranked.offsets, ranked.codes
         rows = np.repeat(np.arange(len(ranked)), ranked.lengths)
-        parts = self.parts.astype(np.min_scalar_type(self.parts.max()))[ranks]
+        by_rank = np.pad(self.parts, (self.first_root, 0))
+        parts = by_rank.astype(np.min_scalar_type(by_rank.max()))[ranks]
         entries = np.argsort(parts, kind="stable")
+        if self.first_root:
+            entries = entries[ranks[entries] >= self.first_root]
         is_last = np.ones(len(entries), bool)
         is_last[:-1] = (np.diff(rows[entries]) != 0) | (np.diff(parts[entries]) != 0)
         ends = entries[is_last] + 1

@@ -1,181 +1,171 @@
 """The first pass over the lines: the distinct items, the notes, and how lines make baskets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..data.baskets import MAX_TOTAL
-from ..errors import AssocError
-from ..reading.cleaning import case_groups, case_note, clean_label, merge_case
-from ..reading.columns import Cells, Column
-from ..reading.items import long_items
-from ..reading.lists import holds_brackets, holds_separators, note_unsplit
+from ..data.baskets import check_total_weight
+from ..data.spec import ReadSpec
+from ..reading.build.cells import row_items
+from ..reading.build.checks import note_skipped
+from ..reading.build.grouping import group_rows
+from ..reading.cleaning import code_values
+from ..reading.coding import translate
+from ..reading.infer.scene import cuts_of
+from ..reading.load.arrow import arrow_column
 from ..reading.request import Request
+from ..reading.spelling import merge_spellings
 from ..runtime.kernels import Array
 from .blocks import TASK_ENTRIES
 from .cluster import fetch, grouped
-from .coding import Coder
-from .lines import MAX_DISTINCT, Lines, bad_weight, local_column, title, too_varied
+from .coding import Coder, Lookup
+from .lines import SparkLines
+from .values import READING, Distinct, assigned, blanked, distinct, summary_table
 
 if TYPE_CHECKING:
-    import pyarrow as pa
     from pyspark.sql import DataFrame
 
 _COUNTS = {
-    "entries": "true",
-    "kept": "bought AND keyed AND NOT weight <=> 0",
-    "lines": "first",
-    "unbought": "first AND NOT bought",
-    "returned": "first AND returned",
-    "absent": "absent",
-    "unkeyed": "first AND NOT absent AND bought AND NOT keyed",
+    "kept": "count_if(bought AND keyed AND weight > 0)",
+    "lines": "count_if(position = 0)",
+    "absent": "count_if(items IS NULL)",
+    "unbought": "count_if(position = 0 AND items IS NOT NULL AND NOT bought)",
+    "no_key": "count_if(position = 0 AND items IS NOT NULL AND bought AND NOT keyed)",
 }
 
 
 @dataclass(frozen=True)
 class Survey:
-    lines: Lines
+    lines: SparkLines  # which now have the flag ``kept``, and may have an ``amount``
     items: list[Any]
+    entries: Array  # that hold each item
     coder: Coder
-    blanks: list[Any]  # text that cleans to nothing
-    n_entries: int
     n_tasks: int  # that the baskets are worth spreading over
-    distinct: Column  # the item column's values
 
-    def baskets(self, with_ids: bool = False) -> "DataFrame":
-        """One row for each basket: its ``items`` and ``weight``, or also its ``id`` and ``row``."""
-        frame = self._grouped(with_ids).where("weight > 0")
-        ids = ["id", "row"] if with_ids else []
-        return frame.selectExpr("items", "bigint(weight) AS weight", *ids)
-
-    def check_weights(self, request: Request) -> None:
-        if (column := self.lines.plan.weight) is None:
-            return
-        whole = f"coalesce(weight BETWEEN 0 AND {MAX_TOTAL} AND weight = rint(weight), false)"
-        frame = self._kept().selectExpr(
-            "*", f"if({whole}, NULL, coalesce(weight, double('NaN'))) bad"
-        )
-        if keys := self.lines.keys:
-            varies = "min(weight) != max(weight) AS varies"
-            frame = grouped(frame, keys, "min(weight) AS weight", "min(bad) AS bad", varies)
-        sums = frame.selectExpr(
-            "min(bad) AS bad",
-            f"{'bool_or(varies)' if keys else 'false'} AS varies",
-            "count_if(weight = 0) AS zeros",
-            "coalesce(sum(weight), 0) AS total",
-        )
-        (found,) = fetch("Reading in Spark", sums).to_pylist()
-        if found["bad"] is not None:
-            raise bad_weight(column, clean_label(found["bad"]))
-        if found["varies"]:
-            raise AssocError(
-                f"--weight: {column.name!r} varies within a basket. A weight counts a whole "
-                "basket; for the amount of each item, use --quantity."
-            )
-        if found["total"] > MAX_TOTAL:
-            raise AssocError(f"The weights sum to more than {MAX_TOTAL:,}: scale --weight down.")
-        request.skipped(found["zeros"], "basket", "of weight 0")
-
-    def refuse_text_lists(self, longest_basket: int, request: Request) -> None:
-        """Refuse cells that a local frame would split, where Spark would take each for one item."""
-        column = self.distinct
-        guessed = self.lines.is_long and request.options.layout is None
-        if guessed and (
-            holds_brackets(column) or (longest_basket == 1 and holds_separators(column))
-        ):
-            raise request.ambiguous(
-                f"The {title(column)} cells look like lists. If they are, make an array column "
-                "with pyspark.sql.functions.split or from_json.",
-                ("each cell is one item", {"layout": "long"}),
-            )
-
-    def _kept(self) -> "DataFrame":
-        frame = self.lines.frame.where("bought AND keyed AND items IS NOT NULL")
-        return frame.where(~frame["items"].isin(self.blanks)) if self.blanks else frame
-
-    def _grouped(self, with_ids: bool) -> "DataFrame":
-        frame, keys = self._kept(), self.lines.keys
+    def baskets(self, with_ids: bool = False, where: str = "true") -> "DataFrame":
+        """One row for each basket, as the coder takes it, perhaps with its ``id`` and ``row``."""
+        lines, keys = self.lines, self.lines.keys
+        frame = lines.frame.where(f"kept AND {where}")
+        lists = {"items": "items"}
+        lists |= {name: name if lines.is_long else f"array({name})" for name in lines.extras}
+        if "amount" in frame.columns:
+            lists["amounts"] = "amount" if lines.is_long else "array_repeat(amount, size(items))"
+        frame = assigned(frame, **lists, weight="bigint(weight)")
+        own = ["weight", *self.coder.traits]
         if not keys:
-            return frame
-        items, aggregates = "collect_list(items)", ["min(weight) AS weight"]
+            ids = ["row", "id" if lines.spec.id else "row AS id"] if with_ids else []
+            return frame.selectExpr(*lists, *own, *ids)
+
+        aggregates = [f"{_of_basket(name)} AS {name}" for name in own]
+        entries = f"collect_list(struct({'row, ' * with_ids}{', '.join(lists)}))"
         if with_ids:
-            items = "sort_array(collect_list(struct(row, items))).items"
+            entries, own = f"sort_array({entries})", [*own, "row", "id"]
             key = keys[0] if len(keys) == 1 else f"struct({', '.join(keys)})"
             aggregates += ["min(row) AS row", f"{key} AS id"]
-        items = items if self.lines.is_long else f"flatten({items})"
+        fields = {name: f"entries.{name}" for name in lists}
+        if len(lists) == 1 and not with_ids:  # which is quicker with no struct
+            entries, fields = "collect_list(items)", {"items": "entries"}
         # Spark would not merge its 200 shuffle partitions under a cache, and each costs a task.
-        return grouped(
-            frame.repartition(self.n_tasks, *keys), keys, f"{items} AS items", *aggregates
-        )
+        frame = frame.repartition(self.n_tasks, *keys)
+        frame = grouped(frame, keys, f"{entries} AS entries", *aggregates)
+        flat = "{} AS {}" if lines.is_long else "flatten({}) AS {}"
+        return frame.selectExpr(*(flat.format(sql, name) for name, sql in fields.items()), *own)
 
 
-def survey(lines: Lines, slots: int, request: Request) -> Survey:
-    found = _distinct_values(lines)
-    spellings = found["value"].combine_chunks()
-    counts = {name: found[name].to_numpy() for name in _COUNTS}
-    column = local_column(lines.plan.columns[0].name, spellings)
-    values, codes = column.values, column.codes
-    _note_lines(lines, column, counts, request)
-
-    kept = np.bincount(codes + 1, counts["kept"], len(values) + 1)[1:]
-    merged = np.arange(len(values))
-    groups = case_groups(values) if request.options.ignore_case else []
-    groups = [[code for code in group if kept[code]] for group in groups]
-    if groups := [group for group in groups if len(group) > 1]:
-        merged = merge_case(groups, kept)
-    used = np.unique(merged[kept > 0])
-    final = np.where(kept > 0, np.searchsorted(used, merged), -1)
-    coder = Coder(spellings, np.append(final, -1)[codes].astype(np.int32), len(used))
-
-    blanks = spellings.filter(codes < 0).drop_null().to_pylist() if lines.is_long else []
-    n_entries = int(counts["entries"].sum())
-    n_tasks = max(slots, -(-n_entries // TASK_ENTRIES))
-    items = [values[code] for code in used.tolist()]
-    result = Survey(lines, items, coder, blanks, n_entries, n_tasks, column)
-    result.check_weights(request)
-    if groups:
-        request.note(case_note(values, groups, merged=True))
-    return result
+def _of_basket(name: str) -> str:
+    """A basket's time is its earliest, and its other traits are those of its first line."""
+    return f"min({name})" if name in ("weight", "hour") else f"min_by({name}, row)"
 
 
-def _distinct_values(lines: Lines) -> "pa.Table":
-    """Each stored value with its ``_COUNTS``, in order of first use."""
-    entries = lines.frame.selectExpr("*", "items IS NULL AS absent")
+def survey(lines: SparkLines, slots: int, request: Request, refit: bool) -> Survey:
+    """``refit`` cuts further item columns by all their numbers, and not by the sample's."""
+    spec = lines.spec
+    found = distinct(lines.entries(), "item", spec.items[0], **_COUNTS)
+    values, codes = found.column.values, found.column.codes
     if lines.is_long:
-        entries = entries.selectExpr("*", "items AS value", "0 AS position")
-    else:
-        entries = entries.selectExpr("*", "posexplode_outer(items) AS (position, value)")
-    entries = entries.selectExpr(
-        *("value", "bought", "keyed", "returned", "absent", "weight"),
-        "coalesce(position, 0) = 0 AS first",
-        "monotonically_increasing_id() AS entry",
+        values, codes, *_ = row_items(found.table, replace(spec, extras=()), request)
+    blanks = found.stored.filter(codes < 0).drop_null().to_pylist() if lines.is_long else []
+    frame = assigned(
+        blanked(lines.frame, "items", blanks), kept="items IS NOT NULL AND bought AND keyed"
     )
-    counts = [f"count_if({test}) AS {name}" for name, test in _COUNTS.items()]
-    distinct = grouped(entries, ["value"], "min(entry) AS entry", *counts)
-    found = fetch("Reading in Spark", distinct.limit(MAX_DISTINCT + 1))
-    if len(found) > MAX_DISTINCT:
-        raise too_varied(lines.plan.columns[0])
-    return found.sort_by("entry")
+    weightless = _check_weights(frame.where("kept"), lines, request) if spec.weight else 0
+    frame = assigned(frame, kept="kept AND weight > 0")
+
+    extras = {
+        name: distinct(frame, name, column.title, kept="count_if(kept)")
+        for name, column in lines.extras.items()
+    }
+    if refit and (columns := [extra.column for extra in extras.values()]):
+        spec = replace(spec, cuts=cuts_of(summary_table(columns), columns, request.options))
+    parts = {"items": (found, values, codes)}
+    parts |= {name: (each, *_attributes(each, spec, request)) for name, each in extras.items()}
+    _note_skipped(found, codes < 0 if lines.is_long else None, weightless, spec, request)
+    items, entries, lookups = _numbered(parts, request)
+    n_tasks = max(slots, -(-int(entries.sum()) // TASK_ENTRIES))
+    lines = replace(lines, frame=frame, spec=spec)
+    return Survey(lines, items, entries, Coder(lookups, len(items)), n_tasks)
 
 
-def _note_lines(lines: Lines, item: Column, counts: dict[str, Array], request: Request) -> None:
-    """Note what is skipped, in the words and order of a local frame's notes."""
-    plan, unkeyed = lines.plan, counts["unkeyed"]
-    if lines.is_long:
-        note_unsplit(item, request)
-        blank = item.codes < 0
-        request.skipped(counts["lines"][blank].sum(), "row", f"with no {item.name}")
-        long_items(Column(item.name, 0, lambda: Cells(item.values, item.codes[:0])), request)
-        unkeyed = unkeyed[~blank]
-    else:
-        request.skipped(counts["absent"].sum(), "row", f"with nothing in {title(item)}")
-    if plan.quantity is not None:
-        why = f"whose {title(plan.quantity)} is not above 0"
-        request.skipped(counts["unbought"].sum(), "row", why)
-    if lines.returns is not None and (returns := counts["returned"].sum()):
-        request.note(
-            f"{title(lines.returns)} is negative in {returns:,} of the rows, which count as "
-            f"purchases. To leave them out: {request.origin.line(quantity=lines.returns.name)}"
-        )
-    request.skipped(unkeyed.sum(), "row", f"with no {' or '.join(map(title, plan.keys))}")
+def _attributes(extra: Distinct, spec: ReadSpec, request: Request) -> tuple[list[Any], Array]:
+    """A further item column's items, and the code of each stored value."""
+    alone = replace(spec, layout="table", items=(extra.column.title,), extras=())
+    values, filled, offsets, _ = row_items(extra.table, alone, request)
+    assert offsets is not None
+    codes = np.full(len(extra.stored), -1)
+    codes[np.flatnonzero(np.diff(offsets))] = filled
+    return values, codes
+
+
+def _numbered(
+    parts: dict[str, tuple[Distinct, list[Any], Array]], request: Request
+) -> tuple[list[Any], Array, dict[str, Lookup]]:
+    """The items that kept lines hold, the entries of each, and each column's codes for them."""
+    values, places = code_values([value for _, own, _ in parts.values() for value in own])
+    codes, counts, start = {}, np.zeros(len(values)), 0
+    for name, (found, own, own_codes) in parts.items():
+        codes[name] = translate(own_codes, places[start : start + len(own)])
+        counts += np.bincount(codes[name] + 1, found.totals["kept"], len(values) + 1)[1:]
+        start += len(own)
+    merged = merge_spellings(values, counts, request)
+    counts = np.bincount(merged, counts, len(values)).astype(np.int64)
+    final = np.where(counts > 0, np.cumsum(counts > 0) - 1, -1)[merged]
+    lookups = {
+        name: Lookup(found.stored, translate(codes[name], final).astype(np.int32))
+        for name, (found, _, _) in parts.items()
+    }
+    used = np.flatnonzero(counts)
+    return [values[code] for code in used.tolist()], counts[used], lookups
+
+
+def _note_skipped(
+    found: Distinct, blank: Array | None, weightless: int, spec: ReadSpec, request: Request
+) -> None:
+    """``blank`` marks the stored values that leave a line with no item."""
+    totals = found.totals
+    no_item = totals["absent"].sum() if blank is None else totals["lines"][blank].sum()
+    filled = slice(None) if blank is None else ~blank
+    unbought, no_key = (int(totals[name][filled].sum()) for name in ("unbought", "no_key"))
+    among = int(totals["lines"].sum())
+    note_skipped(request, spec, int(no_item), unbought, no_key, weightless, among)
+
+
+def _check_weights(kept: "DataFrame", lines: SparkLines, request: Request) -> int:
+    """The number of baskets of weight 0. The local reader says what is wrong with an unfit one."""
+    import pyarrow as pa
+
+    frame = assigned(kept, low="nvl(weight, -1)", high="weight")
+    if lines.keys:
+        frame = grouped(frame, lines.keys, "min(low) AS low", "max(high) AS high")
+    sums = frame.selectExpr(
+        "min(if(low <=> high, NULL, array(nullif(low, -1), high))) AS unfit",
+        "count_if(high = 0) AS zeros",
+        "nvl(sum(high), 0) AS total",
+    )
+    (found,) = fetch(READING, sums).to_pylist()
+    if found["unfit"]:
+        weight = arrow_column(lines.spec.weight, pa.array(found["unfit"], pa.float64()))
+        basket = summary_table([weight, arrow_column("_key", pa.array([1, 1]))])
+        group_rows(basket, ReadSpec(key=("_key",), weight=lines.spec.weight), None, request)
+    check_total_weight(found["total"])
+    return int(found["zeros"])

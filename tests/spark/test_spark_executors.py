@@ -21,6 +21,7 @@ def refusal(session):
     return str(caught.value)
 
 
+@pytest.mark.spark35
 def test_executors_that_lack_numba_and_pyarrow(cluster, python_with):
     session, python = cluster.newSession(), python_with("numpy")
     session.conf.set(WORKER_PYTHON, python)

@@ -23,6 +23,7 @@ BASKETS = [list(range(start, start + 4)) for start in range(0, 16, 4)] * 2
 TABLE = pa.table({"items": BASKETS})
 
 
+@pytest.mark.spark35
 def test_limits_and_retries(cluster, frame_of, monkeypatch, tmp_path):
     frame, received, lost = frame_of(cluster, TABLE), [], tmp_path / "lost"
     map_in_arrow = type(frame).mapInArrow
@@ -78,6 +79,7 @@ def test_shards_are_split_to_fit_a_task(cluster, frame_of, monkeypatch):
     assert groups[0] > 4
 
 
+@pytest.mark.spark35
 def test_cancelling_stops_the_spark_job(spark, frame_of, cluster, cached_count, tmp_path):
     stall, started = tmp_path / "stall", tmp_path / "started"
 

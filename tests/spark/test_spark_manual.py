@@ -1,13 +1,20 @@
+from datetime import date
 from types import SimpleNamespace
+
+import pyarrow as pa
 
 from manual import ROOT, run_examples
 
 
-def test_the_pages_examples_run(cluster, shell, tmp_path):
-    lines = [(1, "tea"), (1, "jam"), (2, "tea"), (2, "jam"), (3, "tea")]
-    cluster.createDataFrame(lines, ["order_id", "product"]).write.parquet(f"{tmp_path}/order_lines")
+def test_the_pages_examples_run(cluster, frame_of, shell):
+    lines = {
+        "order_id": [1, 1, 2, 2, 3],
+        "product": ["tea", "jam", "tea", "jam", "tea"],
+        "amount": [2.5, 3, 2.5, 3, 5],
+        "sold": [date(2024, month, 1) for month in (1, 1, 2, 2, 2)],
+    }
     # The JVM keeps the working folder that it started in.
-    reader = SimpleNamespace(parquet=lambda name: cluster.read.parquet(f"{tmp_path}/{name}"))
+    reader = SimpleNamespace(parquet=lambda _: frame_of(cluster, pa.table(lines)))
     shell.user_ns["spark"] = SimpleNamespace(read=reader)
     run_examples(ROOT / "docs/spark.md", shell)
     assert shell.user_ns["panel"].result.rules.equals(shell.user_ns["result"].rules)
