@@ -79,8 +79,10 @@ class AssocMagics(_Configured):  # type: ignore[misc]
             if name not in given and option.check(value := getattr(self, name)) != option.default
         }
         settings = configured | given
-        data = Data.of(Origin(None, ReadOptions.among(settings), algorithm), cell, loose, variables)
         mining, output = MiningOptions.among(settings), MagicOptions.among(settings)
+        others = flags({name: v for name, v in given.items() if name not in ReadOptions.table()})
+        origin = Origin(None, ReadOptions.among(settings), algorithm, others=others)
+        data = Data.of(origin, cell, loose, variables)
         try:
             _check_output(output, given)
             shown = _outcome(data, given, mining, output)

@@ -100,4 +100,6 @@ def _as_value(word: Word, later: list[Word]) -> str | None:
         return f"{flag} takes one value" if word.text[:1].isdigit() else None
     as_one = f"write {flag} {quote(' '.join(parts))} for a name with spaces"
     as_several = " ".join(f"{flag} {quote(value)}" for value in values)
+    if option.repeats and option.metavar not in ("ITEM", "COLUMN", "GROUP"):
+        return f"write {as_several}"
     return f"{as_one}, or {as_several} for several" if option.repeats else as_one

@@ -216,6 +216,7 @@ class Origin:
     options: ReadOptions = field(default_factory=ReadOptions)
     algorithm: str = "fpgrowth"
     is_read: bool = False  # the source names Baskets, so a line needs no reading flags
+    others: str = ""  # the flags on the user's line that are not about reading
 
     def line(self, **options: Any) -> str:
         """The magic line that reads this source, with more options.
@@ -230,3 +231,7 @@ class Origin:
         )
         reading = {} if self.is_read else self.options.changed()
         return " ".join([*start, flags(reading | options)]).rstrip()
+
+    def retry(self, **options: Any) -> str:
+        """The line to run in place of one that was refused, with all that the user typed."""
+        return f"{self.line(**options)} {self.others}".rstrip()

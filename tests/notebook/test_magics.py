@@ -98,6 +98,7 @@ def test_a_body_is_neither_run_nor_expanded(shell):
         ("%fpgrowth rows --rhs tea, jam", "or --rhs tea --rhs jam for several"),
         ("%fpgrowth rows --sheet March 2024", 'write --sheet "March 2024" for a name with spaces.'),
         ("%fpgrowth my rows.csv", "put quotes round a name with spaces"),
+        ("%fpgrowth rows --measures lift leverage", "write --measures lift --measures leverage."),
         ("%fpgrowth rows -s 1 2", "-s takes one value"),
         ("%fpgrowth rows -s 1 --minSup 2", "--min-support is given twice"),
         ("%fpgrowth rows --plot --no-plot", "--plot is given twice"),
@@ -141,6 +142,14 @@ def test_help(shell, cell):
     for part in ("bread, beer, eggs", "-s, --min-support", "--no-plot", "--basket COLUMN ..."):
         assert part in text
     assert ("zhangs_metric" in text) == ("?" not in cell)
+
+
+def test_a_refusal_offers_lines_with_all_that_was_typed(shell):
+    shell.user_ns["days"] = pd.DataFrame({"a": [1, 1, 2, 2], "b": [5, 6, 5, 6], "c": [7, 8, 9, 8]})
+    error = run(shell, "%fpgrowth days -s 25% --max-len 2 --no-plot -o found")[1].stderr
+    offered = re.findall(r"%fpgrowth .*", error)
+    assert all(" -s 25% --max-len 2 --no-plot -o found " in line for line in offered)
+    assert value(shell, offered[0]) is shell.user_ns["found"]
 
 
 def test_config_sets_defaults_and_flags_win(shell):
