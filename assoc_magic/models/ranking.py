@@ -123,7 +123,8 @@ def _rank(rows: Runs, first: int, model: _Model, n_offered: int, own: _Scratch, 
         for place in range(out.size[row]):
             out.rule[row, place] = own.reasons[out.item[row, place]]
         for seller in range(n_offered):
-            if (size := out.size[row]) == out.item.shape[1]:
+            size = out.size[row]
+            if size == out.item.shape[1]:
                 break
             if own.reasons[seller] < 0 and own.filled[model.slots[seller]] != row:
                 out.item[row, size], out.rule[row, size] = seller, BEST_SELLER
