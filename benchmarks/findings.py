@@ -49,7 +49,7 @@ def jobs(source: Any, reading: dict[str, Any]) -> dict[str, Callable[[], Any]]:
 
 
 def exports() -> None:
-    result = am.fpgrowth(list(sparse_baskets(100_000)), 11)
+    result = am.fpgrowth(list(sparse_baskets(100_000)), 40)
     print_header(f"{result.n_rules:,} rules and {result.n_itemsets:,} itemsets", "file", "time")
     with TemporaryDirectory() as folder:
         for suffix in (".csv", ".html", ".xlsx"):

@@ -1,6 +1,7 @@
 """The baskets as findings see them: sorted into size classes, with a bitset for each item."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -43,7 +44,7 @@ class Census:
     def chance(self) -> Chance:
         if self.is_table:
             return Chance(np.array([float(len(self.baskets))]), np.zeros(1))
-        common = self.present & (self.baskets.item_counts > len(self.baskets) // 10_000)
+        common = self.present & (self.baskets.item_counts > len(self.baskets) // 2_000)
         counts = self.item_counts[common]
         return Chance.given_sizes(self.classes, self.sizes, self.baskets.weights, counts)
 
@@ -75,26 +76,39 @@ class Census:
         """How many bitsets to work through: fewer than wanted where baskets are many."""
         return int(np.clip(wanted * _FEW_BASKETS // (len(self.sizes) + 1), wanted // 10, wanted))
 
-    def pair_keys(self, items: Array, rows: Array) -> Iterator[tuple[Array, Array | int]]:
-        """Each meeting of ``items[j]`` and ``items[k]`` in some rows, in blocks with weights.
-
-        Its key is ``j * len(items) + k``, where j < k.
-        """
+    def excerpt(self, items: Array, rows: Array) -> "Excerpt":
         place = np.full(len(self.present), -1, np.int32)
         place[items] = np.arange(len(items))
         places = place.take(self.baskets.rows.codes.take(self.baskets.rows.entries(rows)))
         kept = np.flatnonzero(places >= 0)
-        starts = np.searchsorted(kept, offsets_of(self.baskets.rows.lengths[rows]))
-        held = Ragged(starts, places.take(kept).view(np.uint32))
-        places_paired = np.tril_indices(int(held.lengths.max(initial=0)), -1)
-        for length in (np.flatnonzero(np.bincount(held.lengths)[2:]) + 2).tolist():
-            alike = np.flatnonzero(held.lengths == length)
-            upper, lower = (side[: length * (length - 1) // 2] for side in places_paired)
-            for part in blocks(alike, len(lower), "Counting pairs"):
-                matrix = np.sort(held.codes.take(starts[part, None] + np.arange(length))).T.copy()
-                keys = (matrix * np.uint32(len(items))).take(lower, 0) + matrix.take(upper, 0)
-                weights = self.baskets.weights[rows[part]]
-                yield keys.ravel(), np.tile(weights, len(lower)) if self.is_weighted else 1
+        offsets = np.searchsorted(kept, offsets_of(self.baskets.rows.lengths[rows]))
+        weights = self.baskets.weights[rows] if self.is_weighted else None
+        return Excerpt(offsets, places.take(kept).view(np.uint32), len(items), weights)
+
+
+@dataclass(frozen=True, eq=False)
+class Excerpt(Ragged):
+    """Some rows with only some items, whose codes are now their places in that list."""
+
+    n_items: int
+    weights: Array | None
+
+    def meetings(self) -> Array:
+        """How often each item meets any other."""
+        others = (self.lengths - 1.0) * (1 if self.weights is None else self.weights)
+        return np.bincount(self.codes, others.repeat(self.lengths), self.n_items)
+
+    def pair_keys(self) -> Iterator[tuple[Array, Array | int]]:
+        """Each meeting of items j < k as ``j * n_items + k``, in blocks with their weights."""
+        paired = np.tril_indices(int(self.lengths.max(initial=0)), -1)
+        for length in (np.flatnonzero(np.bincount(self.lengths)[2:]) + 2).tolist():
+            upper, lower = (side[: length * (length - 1) // 2] for side in paired)
+            for part in blocks(np.flatnonzero(self.lengths == length), len(lower)):
+                rows = self.codes.take(self.offsets[part, None] + np.arange(length))
+                matrix = np.sort(rows).T.copy()
+                keys = (matrix * np.uint32(self.n_items)).take(lower, 0) + matrix.take(upper, 0)
+                weights = 1 if self.weights is None else np.tile(self.weights[part], len(lower))
+                yield keys.ravel(), weights
 
 
 class Bitsets:
@@ -143,7 +157,7 @@ class Bitsets:
     def together(self, first: Array, second: Array) -> Array:
         """The baskets that hold each of some pairs."""
         counts = np.zeros(len(first), np.int64)
-        for part in blocks(np.arange(len(first)), 2 * self.width, "Counting pairs"):
+        for part in blocks(np.arange(len(first)), 2 * self.width):
             both = self._words.take(self._slot[first[part]], 0)
             both &= self._words.take(self._slot[second[part]], 0)
             counts[part] = self.by_class(both).sum(-1)
@@ -174,8 +188,8 @@ class Bitsets:
         return np.packbits(marks, bitorder="little").view(np.uint64)
 
 
-def blocks(numbers: Array, cost_each: int, label: str) -> Iterator[Array]:
+def blocks(numbers: Array, cost_each: int) -> Iterator[Array]:
     size = max(_BLOCK // cost_each, 1)
     for start in range(0, len(numbers), size):
-        checkpoint(label)
+        checkpoint("Counting pairs")
         yield numbers[start : start + size]

@@ -23,19 +23,17 @@ class Screened(NamedTuple):
 def screen(census: Census, items: Array) -> Screened:
     """The pairs of some items that meet in the sample, the earlier item first."""
     rows, share = _sample(census, items)
-    found = [(np.empty(0, np.uint32), np.empty(0, np.int64)), *census.pair_keys(items, rows)]
+    sample = census.excerpt(items, rows)
+    found = [(np.empty(0, np.uint32), np.empty(0, np.int64)), *sample.pair_keys()]
     keys = np.concatenate([block for block, _ in found])
     if census.is_weighted:
         keys, places = np.unique(keys, return_inverse=True)
         count = np.bincount(places, np.concatenate([weights for _, weights in found]))
     else:
         keys, count = np.unique(keys, return_counts=True)
-    keys, count = keys.astype(np.intp), count.astype(float)
-    first = keys // max(len(items), 1)
-    second = keys - first * len(items)
-    meetings = np.bincount(first, count, len(items)) + np.bincount(second, count, len(items))
     often = np.flatnonzero(count >= max(census.floor * share, 2))
-    first, second, count = first[often], second[often], count[often]
+    first, second = np.divmod(keys[often].astype(np.intp), max(len(items), 1))
+    count, meetings = count[often].astype(float), sample.meetings()
     expected = meetings[first] * meetings[second] / meetings.sum()
     promise = np.sign(count - expected) * surprise(count, expected)
     return Screened(items[first], items[second], promise, count / expected)

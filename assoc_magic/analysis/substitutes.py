@@ -49,6 +49,6 @@ def _meetings(census: Census, items: Array) -> Array:
     """The baskets that hold each two of some items, above a matrix's diagonal."""
     counts = np.zeros((len(items), len(items)), np.int64)
     rows = np.arange(len(census.sizes))
-    for keys, weights in census.pair_keys(items, rows):
+    for keys, weights in census.excerpt(items, rows).pair_keys():
         np.add.at(counts.ravel(), keys, weights)
     return counts

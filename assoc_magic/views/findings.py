@@ -9,12 +9,13 @@ from ..analysis.findings import findings, has_findings
 from ..analysis.pairs import evidence
 from ..analysis.run import Analysis
 from ..analysis.substitutes import substitutes
+from ..data.frames import frame
 from ..errors import counted
 from ..markup import money
 from ..options.exact import percent
 from ..rules.context import known_totals
 from ..runtime.kernels import Array
-from .frames import FrozenSets, ItemSet, frame
+from .frames import FrozenSets, ItemSet
 from .sections import Section, Sentence
 from .tables import listed_name
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..data.baskets import Baskets
+from ..data.frames import frame
 from ..data.itemsets import Itemsets
 from ..data.labels import Labels
 from ..errors import AssocError
@@ -186,16 +187,3 @@ def recommendations_frame(
     table = rules_frame(found.rules, sets, measures)
     table.insert(0, "item", sets.labels.objects[found.item])
     return table
-
-
-def frame(columns: dict[str, Any]) -> "pd.DataFrame":
-    """A frame that takes over some arrays, and leaves object columns as objects."""
-    import pandas as pd
-
-    return pd.DataFrame(
-        {
-            name: pd.Series(values, dtype=object, copy=False) if values.dtype == object else values
-            for name, values in columns.items()
-        },
-        copy=False,
-    )

@@ -1,12 +1,13 @@
 """The report that a ``Result`` displays: what was read, the findings, the tables and the plots."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..analysis.advice import advice
 from ..analysis.findings import has_findings, is_exercise
 from ..analysis.pairs import IN_SPARK
 from ..analysis.run import Analysis
+from ..data.baskets import Offer
 from ..data.summary import Aside, first_baskets
 from ..errors import LimitError, counted
 from ..markup import Html, can_display, page, printable, tag
@@ -116,7 +117,12 @@ def build_report(analysis: Analysis, show: int | None = None) -> Report:
 
 def about(analysis: Analysis) -> list[str]:
     """What a file that is handed over should say of its source and its settings."""
-    return [_summary(analysis), _title(analysis), *_preface(analysis).notes]
+    return [_summary(analysis), _title(analysis), *_preface(analysis, offers=False).notes]
+
+
+def report_for_file(analysis: Analysis) -> Report:
+    """Without the short tables, and without advice or magic lines, which are for the analyst."""
+    return replace(build_report(analysis), preface=_preface(analysis, offers=False), tables=[])
 
 
 def notes_html(analysis: Analysis) -> Html:
@@ -165,11 +171,12 @@ def _summary(analysis: Analysis) -> str:
     return "; ".join(filter(None, [analysis.describe(), flags(others)]))
 
 
-def _preface(analysis: Analysis) -> Preface:
+def _preface(analysis: Analysis, offers: bool = True) -> Preface:
     """A note that ends by offering an ``--exclude`` goes once that item is excluded."""
     items = analysis.labels.items
     taken = tuple(flags({"exclude": [items[code]]}) for code in analysis.constraints.excluded)
-    notes = [note for note in analysis.reading_notes if not note.endswith(taken)]
+    plain = [note for note in analysis.baskets.notes if not isinstance(note, Offer)]
+    notes = [n for n in (analysis.reading_notes if offers else plain) if not n.endswith(taken)]
     notes += analysis.notes
     return Preface(first_baskets(analysis.baskets), notes)
 

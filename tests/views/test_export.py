@@ -274,3 +274,12 @@ def test_the_draft_lies_beside_the_target_and_keeps_its_mode(tmp_path):
         assert draft.parent == tmp_path
         draft.write_text("new")
     assert (target.read_text(), target.stat().st_mode) == ("new", mode)
+
+
+def test_a_page_to_hand_over_has_no_magic_line_with_its_path(tmp_path):
+    source = tmp_path / "orders.csv"
+    source.write_text("order,item,price\n1,tea,2.5\n1,jam,3.1\n2,tea,2.5\n2,rye,1.2\n")
+    result = am.fpgrowth(source, 1, basket="order", item="item")
+    assert "orders.csv" in repr(result)
+    result.export(tmp_path / "r.html")
+    assert "orders.csv" not in (tmp_path / "r.html").read_text("utf-8")

@@ -1,6 +1,5 @@
 """HTML: one page that needs nothing from elsewhere."""
 
-from dataclasses import replace
 from html import escape
 from importlib.resources import files
 from pathlib import Path
@@ -11,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...markup import STYLE, html
-from ..report import build_report, histograms_html
+from ..report import histograms_html, report_for_file
 from ..tables import measure_text
 from .sheets import Sheet, glued, joined
 
@@ -33,7 +32,7 @@ body{margin:2em}
 def write_html(path: Path, sheets: list[Sheet]) -> None:
     """The findings and the plots, then every row, in tables that can be searched and sorted."""
     analysis = sheets[0].analysis
-    opening = replace(build_report(analysis), tables=[]).html(histograms_html(analysis))
+    opening = report_for_file(analysis).html(histograms_html(analysis))
     start = (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width">'
