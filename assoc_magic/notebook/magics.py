@@ -105,6 +105,8 @@ def _outcome(
     data: Data, given: Mapping[str, Any], mining: MiningOptions, output: MagicOptions
 ) -> Any:
     """What the magic returns."""
+    if output.predict is not None:
+        return _classifier(data, output.predict, mining)
     with job():
         from ..analysis.run import Analysis
         from ..result import Result
@@ -120,6 +122,13 @@ def _outcome(
     if output.explain:
         display(result.explain())
     return result
+
+
+@job()
+def _classifier(data: Data, column: Any, mining: MiningOptions) -> Any:
+    from ..models.prediction import fit_column
+
+    return fit_column(data.value, column, data.origin, mining, typed=data.is_typed)
 
 
 def _blame(configured: Mapping[str, Any], message: str) -> str:

@@ -216,6 +216,18 @@ def test_context_options_work_and_come_back_in_the_line(shell, name, catalog):
         assert result.compare().group.nunique() == 2
 
 
+@pytest.mark.parametrize("form", ["%fpgrowth days.csv {}", "%apriori days {}", "%%apriori {}\n"])
+def test_predict_gives_a_classifier(shell, form):
+    pytest.importorskip("sklearn")
+    days = pd.DataFrame({"sky": ["sun", "rain"] * 20, "play": ["yes", "no"] * 20})
+    days.to_csv("days.csv", index=False)
+    shell.user_ns["days"] = days
+    body = days.to_csv(index=False) if form.startswith("%%") else ""
+    model = value(shell, form.format("--predict play -o model") + body)
+    assert shell.user_ns["model"] is model
+    assert list(model.predict(days[["sky"]][:2])) == ["yes", "no"]
+
+
 def test_baskets_in_a_variable_remember_how_they_were_read(shell):
     lines = pd.DataFrame({"day": 1, "who": list("aabbc"), "what": list("xyxyx")})
     shell.user_ns["baskets"] = am.read(lines, basket=["day", "who"], item="what")
