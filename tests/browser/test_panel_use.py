@@ -240,16 +240,17 @@ def test_it_works_with_no_updates_from_threads(notebook, baskets):
 
 
 def test_a_rerun_frees_only_that_cells_panel(notebook, panel, baskets):
+    one = notebook.printed(CENSUS)
     other = LivePanel(notebook.run(MAGIC, index=2))
-    both = notebook.printed(CENSUS).split()
+    both = notebook.printed(CENSUS)
     notebook.run(MAGIC, index=2)
     other.settle()
     other.type("support", "60")
     assert_equals_a_fresh_run(other, baskets)
-    assert notebook.printed(CENSUS).split() == both
+    assert notebook.printed(CENSUS) == both
     assert notebook.printed("print(panel.result.min_count)") == "60"
     notebook.run("pass", index=2)
-    assert notebook.printed(CENSUS).split() == [str(int(n) // 2) for n in both]
+    assert notebook.printed(CENSUS) == one != both
     assert panel.thresholds()[0] == 40
     panel.handle("support").press("ArrowLeft")
     assert_soon(lambda: panel.thresholds()[0] < 40)

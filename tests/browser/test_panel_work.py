@@ -84,7 +84,7 @@ def test_the_line_and_the_still_copy_have_the_steps_and_the_search(notebook):
     panel = LivePanel(notebook.run(HAN, index=1))
     panel.page.context.grant_permissions(["clipboard-read"])
     panel.part(".am-line button").click()
-    line = '%%fpgrowth -s 2 --explain --order "I2,I1,I3,I4,I5"'
+    line = "%%fpgrowth -s 2 --explain --order I2,I1,I3,I4,I5"
     assert_soon(lambda: panel.page.evaluate("navigator.clipboard.readText()") == line)
     panel.open("Rules")
     panel.part(".am-search input").fill("i4")

@@ -48,6 +48,16 @@ def test_a_change_takes_back_the_offer_to_replace(make_panel, folder, change):
     assert [path.read_text() for path in paths] == ["mine", "mine"]
 
 
+def test_a_file_holds_the_settings_at_the_press(make_panel, folder, monkeypatch):
+    panel, waiting = make_panel(), []
+    n_rules = panel.result.n_rules
+    monkeypatch.setattr(panel._exporter, "_start", waiting.append)
+    export(panel, "out.csv")
+    sliders(panel)[0].value = 12
+    waiting.pop()()
+    assert len(pd.read_csv("out.csv")) == n_rules != panel.result.n_rules
+
+
 def test_each_part_can_be_written(make_panel, folder):
     panel = make_panel()
     assert export(panel, folder / "sets.csv", "itemsets only") == "Wrote sets.csv."

@@ -52,20 +52,16 @@ class Explorer:
         self._lock = threading.RLock()
         self._worker = Worker(self._refresh, [self._rest, self._explore])
 
-    def change(self, **changes: Any) -> None:
-        """Set the algorithm or some mining options. A bad value raises, and changes nothing."""
+    def change(self, **changes: Any) -> bool:
+        """Set the algorithm or some mining options, and say whether they were accepted.
+
+        A bad value changes nothing, and a complaint shows until the user's next act.
+        """
         with self._lock:
-            if changes.get("min_support") and self.settings.options == self.analysis.options:
-                # A length that was chosen with the support stays, or the rules would explode.
-                length = chosen_length(self.analysis) or self.settings.options.max_len
-                changes = {"max_len": length} | changes
-            settings = self.settings.updated(**changes)
-            support, total = settings.options.min_support, self.analysis.n_baskets
-            if "min_support" in changes and support and support.count(total) > max(total, 1):
-                raise AssocError(
-                    f"The data has only {counted(total, 'basket')}: "
-                    "give a lower support, or a share such as 5%."
-                )
+            try:
+                settings, complaint = self._changed(changes), ""
+            except AssocError as error:
+                settings, complaint = self.settings, str(error)
             if settings != self.settings:
                 same_items = settings.options.level == self.settings.options.level
                 chosen = self.view.chosen if same_items else None
@@ -74,13 +70,9 @@ class Explorer:
                 self._worker.request(cancel=True)
                 self._show(stale_tables=True, stale_pictures=True, complaint="", problem="")
             else:
-                self._show(complaint="")
+                self._show(complaint=complaint)
         self.on_request()
-
-    def complain(self, words: str) -> None:
-        """Show a message until the user's next act."""
-        self._show(complaint=words)
-        self.on_request()
+        return not complaint
 
     def look(self, **changes: Any) -> None:
         """Change the view. Any mining goes on."""
@@ -116,11 +108,11 @@ class Explorer:
         """Wait until the screen is up to date, and say whether it is."""
         return self._worker.wait(seconds)
 
-    def current(self) -> Analysis:
-        """The analysis at the current settings, or the error that a fresh run would raise."""
+    def at(self, settings: Settings) -> Analysis:
+        """The analysis at some settings, or the error that a fresh run would raise."""
         while not self.wait(_QUIET_SECONDS):
             checkpoint()
-        return self._mined(self.settings)
+        return self._mined(settings) if settings is self.settings else settings.run(self.analysis)
 
     def close(self) -> None:
         self._worker.close()
@@ -130,6 +122,20 @@ class Explorer:
         # A probe holds on to its figure.
         strip, plot = (p and replace(p, probe=None) for p in (self.screen.strip, self.screen.plot))
         self.screen = replace(self.screen, strip=strip, plot=plot)
+
+    def _changed(self, changes: dict[str, Any]) -> Settings:
+        if not changes.get("min_support"):
+            return self.settings.updated(**changes)
+        if self.settings.options == self.analysis.options and chosen_length(self.analysis):
+            # A length that was chosen with the support stays, or the rules would explode.
+            changes = {"max_len": chosen_length(self.analysis)} | changes
+        settings, total = self.settings.updated(**changes), self.analysis.n_baskets
+        if (support := settings.options.min_support) and support.count(total) > total:
+            raise AssocError(
+                f"The data has only {counted(total, 'basket')}: "
+                "give a lower support, or a share such as 5%."
+            )
+        return settings
 
     def _show(self, **changes: Any) -> None:
         with self._lock:

@@ -27,13 +27,22 @@ _TABLES = {
 }
 _LARGEST_DOWNLOAD = 100 * 10**6  # bytes
 
+Write = Callable[[Path], None]
+
+
+def _write_out(result: Callable[[], Result], what: str, path: Path) -> None:
+    found = result()
+    if what == _STARRED and not found.n_rules:
+        raise AssocError("No rule is starred. Click the star beside a rule first.")
+    found.export(path, _TABLES[what])
+
 
 class Exporter:
     """Only Replace overwrites a file, and it appears only once Export has named that file."""
 
     def __init__(
         self,
-        result: Callable[[bool], Result],
+        result: Callable[[bool], Callable[[], Result]],
         script: Script,
         start: Callable[..., None],
         findings: bool,
@@ -50,7 +59,7 @@ class Exporter:
         )
         self._note = label("", "am-export-note")
         self._replace = button("Replace", "Overwrite that file", self._overwrite, "am-replace")
-        self._stop = button("Stop", "Stop, and write nothing", self.stop, "am-stop")
+        self._stop = button("Stop", "Stop, and write nothing", self._cancel, "am-stop")
         choices = box(
             self._path,
             self._what,
@@ -78,7 +87,7 @@ class Exporter:
         if self._running is None:
             self._say(f"The name may end in {', '.join(SUFFIXES)}.")
 
-    def stop(self) -> None:
+    def _cancel(self) -> None:
         if running := self._running:
             running.set()
 
@@ -98,16 +107,18 @@ class Exporter:
     def _download(self) -> None:
         self._run(partial(self._send, Path(self._path.value.strip()).name))
 
-    def _run(self, work: Callable[[str], None]) -> None:
+    def _run(self, work: Callable[[Write], None]) -> None:
         if self._running is None:
             self._running = threading.Event()
             self._say("Writing…")
-            self._start(partial(self._attempt, work, self._what.value))
+            what = self._what.value
+            write = partial(_write_out, self._result(what == _STARRED), what)
+            self._start(partial(self._attempt, partial(work, write)))
 
-    def _attempt(self, work: Callable[[str], None], what: str) -> None:
+    def _attempt(self, work: Callable[[], None]) -> None:
         try:
             with job(self, self._running):
-                work(what)
+                work()
         except AssocError as error:
             self._say(str(error), "am-problem")
         except (Cancelled, KeyboardInterrupt):
@@ -118,14 +129,14 @@ class Exporter:
             self._running = None
             set_visible(self._stop, False)
 
-    def _write_new(self, name: str, what: str) -> None:
+    def _write_new(self, name: str, write: Write) -> None:
         target = Path(realpath(expanduser(name)))
         if not target.is_relative_to(Path.cwd().resolve()):
             raise AssocError(
                 f"{name} is outside the working folder. Give a name within it, or use Download."
             )
         if not lexists(target):
-            self._write(target, what)
+            self._write(target, write)
         elif target == self._written:  # the second half of a double click
             self._say(f"Wrote {target.name}.", "")
         elif host.serves_visitors():
@@ -133,19 +144,19 @@ class Exporter:
         else:
             self._say(f"{name} exists. Give another name, or replace it.", "am-problem", target)
 
-    def _write(self, target: Path, what: str) -> None:
+    def _write(self, target: Path, write: Write) -> None:
         self._written = target  # until a change, even one during the export, resets it
         try:
-            self._result(what == _STARRED).export(target, _TABLES[what])
+            write(target)
         except BaseException:
             self._written = None
             raise
         self._say(f"Wrote {target.name}.", "")
 
-    def _send(self, name: str, what: str) -> None:
+    def _send(self, name: str, write: Write) -> None:
         with TemporaryDirectory() as folder:
             draft = Path(folder, name or "rules.csv")
-            self._result(what == _STARRED).export(draft, _TABLES[what])
+            write(draft)
             if draft.stat().st_size > _LARGEST_DOWNLOAD:
                 raise AssocError(
                     "That is over 100 MB. Use Export, or a name that ends in .parquet."

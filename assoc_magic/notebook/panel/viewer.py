@@ -12,7 +12,7 @@ from ...views.plots.canvas import Picture, key_html
 from ...views.tables import HEADLINE_MEASURES
 from .explorer import Explorer
 from .pages import ITEMSET_SORTS
-from .parts import Change, box, button, label, on_change, set_visible
+from .parts import box, button, label, on_change, set_visible
 from .state import ITEMSETS, PLOTS, RULES, STEPS, Screen
 
 _FAR = 2**62
@@ -40,7 +40,7 @@ class Frame:
 class Viewer:
     """The tabs, each with its own tools."""
 
-    def __init__(self, explorer: Explorer, change: Change, rows: int, names: Sequence[str]) -> None:
+    def __init__(self, explorer: Explorer, rows: int, names: Sequence[str]) -> None:
         self._explorer, view, analysis = explorer, explorer.view, explorer.analysis
         tabs = widgets.ToggleButtons(options=names, value=view.tab).add_class("am-tabs")
         search = widgets.Text(placeholder="Search items").add_class("am-search")
@@ -53,7 +53,7 @@ class Viewer:
         reverse.add_class("am-reverse")
         on_change(tabs, self._open)
         on_change(search, lambda text: explorer.browse(search=text))
-        on_change(rule_sort, lambda name: change(sort=name))
+        on_change(rule_sort, lambda name: explorer.change(sort=name))
         on_change(itemset_sort, lambda name: explorer.browse(itemset_sort=name))
         on_change(kind, lambda name: explorer.browse(kind=name, spot=None))
         on_change(reverse, lambda on: explorer.browse(reverse=on))

@@ -16,8 +16,7 @@ from ...errors import AssocError, LimitError
 from ...markup import Html, tag
 from ...options import MagicOptions
 from ...result import Result
-from ...views.plots.probes import Setting
-from . import host, pointing
+from . import events, host
 from .controls import Controls
 from .explorer import Explorer
 from .exporter import Exporter
@@ -29,7 +28,7 @@ from .script import WIDGET_VIEW, Script
 from .sliders import ConfidenceSlider, SupportSlider
 from .state import FINDINGS, STEPS, View
 from .status import Header, line_html, status_html
-from .style import LIVE_STYLE, picture_width
+from .style import LIVE_STYLE
 from .viewer import Frame, Viewer
 
 _ROWS = 10
@@ -63,6 +62,8 @@ class Panel(widgets.VBox):  # type: ignore[misc]
                 findings(result.analysis)
         self._result, self._rows = result, result.show or _ROWS
         self._order = order = result.order if order is None else order
+        if order is not result.order:
+            self._result = self._result_of(result.analysis)
         self._explain = explain or order is not None
         self._tabs = tabs_for(result.analysis, result.plots)
         self._background = host.takes_updates_from_threads() if background is None else background
@@ -82,7 +83,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
     @property
     def result(self) -> Result:
         """The result at the controls' settings. Past a limit, it raises as a fresh run would."""
-        analysis = self._explorer.current()
+        analysis = self._explorer.at(self._explorer.settings)
         if analysis is not self._result.analysis:
             self._result = self._result_of(analysis)
         return self._result
@@ -156,11 +157,11 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         self._parts = [self._script, *descendants(self._script)]
         self._still = StillOutput(self._still_copy, self._script)
         self._still_pages = Pages(self._rows, self._order, live=False)
-        self._support = SupportSlider(analysis, self._change)
-        self._confidence = ConfidenceSlider(analysis.options, self._change)
+        self._support = SupportSlider(analysis, explorer.change)
+        self._confidence = ConfidenceSlider(analysis.options, explorer.change)
         self._status, self._line = label("", "am-status-line"), label("", "am-reproduce")
-        self._controls, self._strip = Controls(analysis, self._change), Frame("am-strip")
-        self._viewer = Viewer(explorer, self._change, self._rows, self._tabs)
+        self._controls, self._strip = Controls(analysis, explorer.change), Frame("am-strip")
+        self._viewer = Viewer(explorer, self._rows, self._tabs)
         self._exporter = Exporter(
             self._to_export, self._script, self._start, FINDINGS in self._tabs
         )
@@ -182,64 +183,25 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         explorer.wait()
         self._paint()
         self._exporter.follow(explorer.settings, explorer.view.starred)
-        self._listen()
-
-    def _listen(self) -> None:
-        explorer, shown = self._explorer, self._explorer.pages.grid.shown
-        self._script.serve(
-            ping=lambda: self._script.tell("pong"),
-            fit=self._fit,
-            follow=self._follow,
-            choose=lambda rule, on: explorer.choose(shown[rule], on),
-            star=lambda rule, on: explorer.star(shown[rule], on),
-            pick=lambda option, name, on: self._controls.pickers[option].pick(name, on),
-            hover=self._hover,
-            point=self._point,
-        )
+        events.listen(self._script, explorer, self._controls, self._still)
         explorer.on_request = self._requested
         if self._background:
             # ipykernel 7 finds the request that an update belongs to in the sender's context.
             explorer.on_screen = lambda: self._context.copy().run(self._paint)
             explorer.on_rest = lambda: self._context.copy().run(self._still.update)
 
-    def _fit(self, width: int) -> None:
-        if picture_width(width) != self._explorer.view.width:
-            self._explorer.look(width=picture_width(width))
-
-    def _follow(self) -> None:
-        if self._still.follow_by_script():
-            self._explorer.look()
-
-    def _hover(self, **place: Any) -> None:
-        found = pointing.found_at(self._explorer, **place)
-        self._script.tell("hint", text=pointing.hint(self._explorer, found))
-
-    def _point(self, **place: Any) -> None:
-        found = pointing.found_at(self._explorer, **place)
-        if isinstance(found, Setting):
-            self._change(min_support=found.baskets, min_confidence=found.confidence)
-        elif found is not None:
-            self._explorer.browse(spot=found)
-
-    def _to_export(self, starred: bool) -> Result:
-        result = self.starred if starred else self.result
-        if starred and not result.n_rules:
-            raise AssocError("No rule is starred. Click the star beside a rule first.")
-        return result
+    def _to_export(self, starred: bool) -> Callable[[], Result]:
+        """What the panel shows now, however the controls move before it is written."""
+        settings = self._explorer.settings
+        if starred:
+            return lambda: self.starred
+        return lambda: self._result_of(self._explorer.at(settings))
 
     def _start(self, work: Callable[[], None]) -> None:
         if self._background:
             threading.Thread(target=copy_context().run, args=[work], name="assoc-export").start()
         else:
             work()
-
-    def _change(self, **changes: Any) -> bool:
-        try:
-            self._explorer.change(**changes)
-        except AssocError as error:
-            self._explorer.complain(str(error))
-            return False
-        return True
 
     def _requested(self) -> None:
         self._context = copy_context()
