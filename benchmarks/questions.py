@@ -96,7 +96,7 @@ def cores(data: Path, only: str) -> None:
             for target in ("closed", "maximal"):
                 mine = partial(am.fpgrowth, _read(data, name), support, target=target)
                 mine()
-                one, every = race(partial(mine, threads=1), mine, patience=1)
+                one, every = race(partial(mine, threads=1), mine)
                 cells.append(f"{one / every:.1f}× ({ms(every)})")
             print_row([f"{name} at {support:,}", *cells])
 

@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import os
 import re
 import statistics
 import time
@@ -13,11 +14,13 @@ _ROUNDS = 9
 _PATIENCE_SECONDS = 3
 
 
-def race(*calls: Callable[[], Any], patience: float = _PATIENCE_SECONDS) -> list[float]:
+def race(*calls: Callable[[], Any], patience: float | None = None) -> list[float]:
     """Each call's median seconds. They take turns, so that a noisy moment slows them all.
 
-    A call drops out once it has used ``patience`` seconds. Freeing its result is not timed.
+    A call drops out once it has used ``patience`` seconds: by default three, or
+    BENCHMARK_SECONDS. Freeing its result is not timed.
     """
+    patience = patience or float(os.environ.get("BENCHMARK_SECONDS", _PATIENCE_SECONDS))
     times: list[list[float]] = [[] for _ in calls]
     for _ in range(_ROUNDS):
         for call, taken in zip(calls, times, strict=True):
