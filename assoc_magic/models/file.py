@@ -29,9 +29,11 @@ Header = dict[str, Any]
 
 def plain(value: Hashable) -> Hashable:
     """A value that JSON and databases can hold. A date, for example, becomes its text."""
-    value = value.item() if isinstance(value, np.number | np.bool_ | np.str_) else value
-    is_plain = type(value) in (str, int, bool) or (type(value) is float and abs(value) < np.inf)
-    return value if is_plain else str(value)
+    if type(value) in (str, int, bool):
+        return value
+    if isinstance(value, np.number | np.bool_):
+        return plain(value.item())
+    return value if type(value) is float and abs(value) < np.inf else str(value)
 
 
 def write(path: PathName, header: Header, table: "pa.Table", inputs: Iterable[PathName]) -> None:

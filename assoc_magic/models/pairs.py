@@ -14,11 +14,12 @@ from ..data.ragged import Ragged, offsets_of
 from ..runtime.jobs import run_tasks, thread_count
 from ..runtime.kernels import Array, Kernel, helper, span
 
-RULES_PER_ITEM = 80
+RULES_PER_ITEM = 64
 MIN_COUNT = 2  # so that no rule gives away a single basket
 _PRIOR_BASKETS = 10  # of average customers, added to an item's own when its partners are chosen
 _STEPS_PER_TASK = 10_000_000
 _ITEMS_PER_TASK = 4096
+_COUNT, _MASS, _HIDDEN = range(3)  # what is summed over the baskets that two items share
 
 
 class Sample(NamedTuple):
@@ -55,23 +56,12 @@ class Pairs(Ragged):
     hidden: Array  # over the baskets with the left side but not the right, the sum of mass / size
 
 
-class _Tally(NamedTuple):
-    """By item, its baskets in common with the item in hand."""
-
-    counts: Array
-    masses: Array
-    hidden: Array
-    touched: Array  # the items whose count is not 0
-
-
 class _Chosen(NamedTuple):
     """A row of partners for each item, and how much of it is filled."""
 
     partners: Array
     merits: Array
-    counts: Array
-    masses: Array
-    hidden: Array
+    sums: Array  # each partner's count, mass and hidden mass
     sizes: Array
 
 
@@ -89,54 +79,57 @@ def choose_pairs(sample: Sample) -> Pairs:
     def work(bounds: tuple[int, int]) -> tuple[Array, ...]:
         first, stop = bounds
         shape = stop - first, RULES_PER_ITEM
-        partners, counts = np.empty(shape, np.uint32), np.empty(shape, np.int64)
-        merits, masses, hidden = np.empty((3, *shape))
-        out = _Chosen(partners, merits, counts, masses, hidden, np.zeros(stop - first, np.int64))
-        touched = np.empty(n_items + 1, np.uint32)
-        tally = _Tally(np.zeros(n_items, np.int64), np.zeros(n_items), np.zeros(n_items), touched)
-        kernel(sample, *holders, first, tally, out)
-        filled = np.arange(RULES_PER_ITEM) < out.sizes[:, None]
-        return out.sizes, *(each[filled] for each in (partners, counts, masses, hidden))
+        sizes, touched = np.zeros(stop - first, np.int64), np.empty(n_items + 1, np.uint32)
+        out = _Chosen(np.empty(shape, np.uint32), np.empty(shape), np.empty((*shape, 3)), sizes)
+        kernel(sample, *holders, first, np.zeros((n_items, 3)), touched, out)
+        filled = np.arange(RULES_PER_ITEM) < sizes[:, None]
+        return sizes, out.partners[filled], out.sums[filled]
 
     task = steps // _STEPS_PER_TASK + np.arange(n_items) // _ITEMS_PER_TASK
     tasks = list(pairwise([0, *(np.flatnonzero(np.diff(task)) + 1).tolist(), n_items]))
     parts = run_tasks("Counting pairs", tasks, work, thread_count())
-    sizes, *columns = map(np.concatenate, zip(*parts, strict=True))
-    return Pairs(offsets_of(sizes), *columns)
+    sizes, partners, sums = map(np.concatenate, zip(*parts, strict=True))
+    counts, masses, hidden = sums.T.copy()
+    return Pairs(offsets_of(sizes), partners, counts.astype(np.int64), masses, hidden)
 
 
 @Kernel
 def _choose(
-    sample: Sample, offsets: Array, holders: Array, first: int, tally: _Tally, out: _Chosen
+    sample: Sample,
+    offsets: Array,
+    holders: Array,
+    first: int,
+    tally: Array,
+    touched: Array,
+    out: _Chosen,
 ) -> None:
     n_leaders = min(out.partners.shape[1], len(sample.shares))
+    for leader in range(n_leaders):
+        touched[leader] = leader
     for row in range(len(out.sizes)):
-        item = first + row
-        n_touched = n_leaders
-        for leader in range(n_leaders):
-            tally.touched[leader] = leader
+        item, n_touched = first + row, n_leaders
         for holder in holders[span(offsets, item)]:
-            count, mass = sample.counts[holder], sample.masses[holder]
             basket = sample.codes[span(sample.offsets, holder)]
+            count, mass = float(sample.counts[holder]), sample.masses[holder]
             hidden = mass / len(basket)
             for other in basket:
-                tally.touched[n_touched] = other
-                n_touched += (tally.counts[other] == 0) & (other >= n_leaders)
-                tally.counts[other] += count
-                tally.masses[other] += mass
-                tally.hidden[other] += hidden
-        for other in tally.touched[:n_touched]:
+                touched[n_touched] = other
+                n_touched += (tally[other, _COUNT] == 0) & (other >= n_leaders)
+                tally[other, _COUNT] += count
+                tally[other, _MASS] += mass
+                tally[other, _HIDDEN] += hidden
+        for other in touched[:n_touched]:
             by_chance = sample.item_masses[item] * sample.shares[other]
-            if other != item and (tally.counts[other] >= MIN_COUNT or by_chance >= MIN_COUNT):
-                merit = max(tally.masses[other], by_chance) + _PRIOR_BASKETS * sample.shares[other]
+            if other != item and max(tally[other, _COUNT], by_chance) >= MIN_COUNT:
+                merit = max(tally[other, _MASS], by_chance) + _PRIOR_BASKETS * sample.shares[other]
                 keep_best(out.partners, out.merits, out.sizes, row, other, merit)
         for place in range(out.sizes[row]):
             other = out.partners[row, place]
-            out.counts[row, place] = tally.counts[other]
-            out.masses[row, place] = tally.masses[other]
-            out.hidden[row, place] = tally.hidden[item] - tally.hidden[other]
-        for other in tally.touched[:n_touched]:
-            tally.counts[other] = tally.masses[other] = tally.hidden[other] = 0
+            out.sums[row, place, _COUNT] = tally[other, _COUNT]
+            out.sums[row, place, _MASS] = tally[other, _MASS]
+            out.sums[row, place, _HIDDEN] = tally[item, _HIDDEN] - tally[other, _HIDDEN]
+        for other in touched[:n_touched]:
+            tally[other, _COUNT] = tally[other, _MASS] = tally[other, _HIDDEN] = 0.0
 
 
 @helper

@@ -15,7 +15,7 @@ from ..runtime.jobs import run_tasks, spans, thread_count
 from ..runtime.kernels import Array, Kernel, span
 from .pairs import Pairs, Sample
 
-_ROUNDS = 4
+_ROUNDS = 3
 _RIDGE_BASKETS = 20  # a rule counts for half when its left side has this many
 _DOUBT = 3  # how hard rules are shrunk that chance could explain
 _BASKETS_PER_DOUBT = 100  # a few typed baskets can prove nothing, and are taken at their word
