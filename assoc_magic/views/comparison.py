@@ -6,11 +6,12 @@ import numpy as np
 
 from ..analysis.comparison import Comparison, compare, comparison_to_show
 from ..analysis.run import Analysis
+from ..data.frames import frame
 from ..errors import LimitError, counted
 from ..options.exact import percent
 from ..rules.ruleset import Rules
 from ..runtime.kernels import Array
-from .frames import FrozenSets, frame
+from .frames import FrozenSets
 from .sections import Section
 from .tables import item_list
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 _ROWS = 5
 _NAMED_GROUPS = 3
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
 def comparison_frame(
@@ -133,7 +135,7 @@ def _trend_in_words(found: Comparison, rule: int) -> str:
     def stretch(periods: Array) -> str:
         share = _share(found.ab[rule, periods].sum() / found.a[rule, periods].sum())
         first, last = (group_name(found, k) for k in periods[[0, -1]])
-        when = f"{_preposition(found)} {first}" if first == last else f"in {first} to {last}"
+        when = f"{_preposition(found)} {first}" if first == last else f"from {first} to {last}"
         return f"{share} {when}"
 
     early, late = seen[:third], seen[-third:]
@@ -147,6 +149,9 @@ def group_name(found: Comparison, group: int) -> str:
     name = found.groups.names[group]
     if found.groups.period == "hour":
         return f"{name:02}:00"
+    if found.groups.period == "month":
+        year, _, month = str(name).rpartition("-")
+        return f"{_MONTHS[int(month) - 1]} {year}"
     is_word = isinstance(name, str) and not name.isdecimal()
     return str(name) if is_word or found.groups.period else f"{found.by} {name}"
 

@@ -113,6 +113,8 @@ def test_day_and_month_are_never_guessed():
     assert read(["03/03/2024"]) == [datetime(2024, 3, 3)]
     with pytest.raises(AssocError, match="'13/02/2024', with the day first, and '02/13/2024'"):
         read(["13/02/2024", "02/13/2024"])
+    with pytest.raises(AssocError, match="may start with its year"):
+        read(["24-01-15", "24-01-16"])
     with pytest.raises(AssocError, match="leave out --day-first"):
         read(["02/13/2024"], day_first=True)
 

@@ -201,7 +201,8 @@ def test_exports_have_names_and_money(orders, tmp_path, suffix):
         "xlsx": lambda path: pd.read_excel(path, "rules", engine="calamine"),
     }
     text = readers[suffix](path).to_csv() if suffix in readers else path.read_text("utf-8")
-    assert all(word in text for word in ("Jam", "116.5", "customers"))
+    value = ">11[67]<" if suffix == "html" else "116.5"  # a page rounds it
+    assert all(re.search(word, text) for word in ("Jam", value, "customers"))
 
 
 def seasons(seed, planted):
@@ -228,11 +229,11 @@ def test_the_report_says_where_a_rule_is_stronger_and_which_rise_or_fade():
     result = seasons(0, planted=True)
     report = repr(result)
     assert re.search(r"tea +jam +Stronger in west \([78]\d%\)", report)
-    assert re.search(r"gin +lime +↗ Rises: [34]\d% in 2024-01 to 2024-04, then [67]\d%", report)
+    assert re.search(r"gin +lime +↗ Rises: [34]\d% from Jan 2024 to Apr 2024, then [67]\d%", report)
     assert re.search(r"rye +ham +↘ Fades", report)
     assert report.index("By shop") < report.index("By month") < report.index("Findings")
     ax = result.plot("compare", Figure((9, 5)).add_subplot())
-    assert [label.get_text() for label in ax.get_yticklabels()] == ["tea\n→ jam"]
+    assert ax.get_yticklabels()[0].get_text() == "tea\n→ jam"
     assert sorted(label.get_text() for label in ax.get_xticklabels()) == ["north", "south", "west"]
 
 

@@ -128,9 +128,20 @@ def _other_date(text: str) -> Any:
     return one
 
 
+def _may_start_with_year(dates: list[re.Match[str]]) -> bool:
+    """Whether dates such as 24-01-15 would span fewer years if their years came first."""
+    fits = all(len(m[1]) == len(m[3]) == 2 and int(m[2]) <= 12 and int(m[3]) <= 31 for m in dates)
+    return fits and len({m[1] for m in dates}) < len({m[3] for m in dates})
+
+
 def _day_first(dates: dict[str, re.Match[str]], what: str, request: Request) -> bool:
     """Whether dates such as 01/02/2024 start with the day."""
     given = request.options.day_first
+    if given is None and _may_start_with_year(list(dates.values())):
+        raise AssocError(
+            f"{what} holds {next(iter(dates))!r}, which may start with its year: write years with "
+            "four digits or, if the year comes last, add --day-first or --no-day-first."
+        )
     day, month = (
         next((text for text, m in dates.items() if int(m[one]) > 12 >= int(m[other])), None)
         for one, other in ((1, 2), (2, 1))

@@ -14,6 +14,7 @@ from .sides import side_label
 from .wording import rules_or_blank
 
 _MOST_RULES, _MOST_GROUPS = 10, 14
+_LEAST_ROWS = 5  # rules that do not differ make up the number, or else empty room does
 _PALE = "#e4e4e4"
 _FEW = 10  # with fewer baskets than this, a cell's colour fades
 
@@ -27,7 +28,8 @@ def compare(chart: Chart, analysis: Analysis) -> None:
         return
     found = comparison_to_show(analysis)
     differing = bool(found.varies.any())
-    rules = found.leading(chart.rows(_MOST_RULES, 3.6), found.varies | (not differing))
+    rules = found.leading(chart.rows(_MOST_RULES, 3.6), found.varies)
+    rules += found.leading(_LEAST_ROWS - len(rules), ~found.varies)
     groups = _groups(found, rules)
     cells = np.ix_(np.array(rules), groups)
     gaps = 100 * np.array([found.gaps(rule)[groups] for rule in rules])
@@ -57,7 +59,7 @@ def compare(chart: Chart, analysis: Analysis) -> None:
     n_groups = len(found.groups.names)
     some = f", {len(groups)} of {n_groups:,} groups" * (len(groups) < n_groups)
     note = "* differs by more than chance" if differing else "None differs by more than chance"
-    chart.title(f"Confidence (%) by {found.by}{some}", note)
+    chart.title(f"Confidence{' (%)' * roomy} by {found.by}{some}", note)
 
 
 def _groups(found: Comparison, rules: list[int]) -> Array:
@@ -89,8 +91,9 @@ def _name_rows_and_columns(
     font: dict[str, Any] = lettering.font | {"fontsize": 0.92 * chart.size}
     chart.bare()
     chart.ax.grid(False)
+    chart.ax.spines["bottom"].set_position(("data", len(rules) - 0.5))
     chart.ticks("y", range(len(rules)), rows, linespacing=1.1, **font)
     if sum(map(len, columns)) > chart.letters(0.4):
         font |= {"rotation": 40, "rotation_mode": "anchor", "ha": "right"}
     chart.ticks("x", range(0, len(groups), step), map(lettering.label, columns), **font)
-    chart.ax.set(xlim=(-0.5, len(groups) - 0.5), ylim=(len(rules) - 0.5, -0.5))
+    chart.ax.set(xlim=(-0.5, len(groups) - 0.5), ylim=(max(len(rules), _LEAST_ROWS) - 0.5, -0.5))
