@@ -92,7 +92,7 @@ class Kinship:
             variants |= together & (ratio >= least)
         suspects = (total == 0) & (ratio >= _TIGHT)
         if (categories := self.baskets.categories) is not None:
-            suspects &= [category is None for category in categories[first]]
+            suspects &= np.array([category is None for category in categories[first]], bool)
         return Likeness(variants, together | (shared > 0), suspects)
 
     def may_crowd(self, first: Array, second: Array, ratio: Array) -> Array:

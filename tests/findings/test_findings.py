@@ -315,3 +315,26 @@ def test_a_category_in_brackets_is_no_part_of_a_name():
     catalog = pd.concat([catalog, others.assign(kind=others.item)])
     result = am.fpgrowth(rows, catalog=catalog, category="aisle", level="kind")
     assert wholes(result) == [{"ham (cold shelf)", "egg (cold shelf)"}]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"across": True},
+        {"min_customers": 5},
+        {"rhs": "i1"},
+        {"level": "aisle"},
+        {"exclude": "*"},
+    ],
+    ids=str,
+)
+def test_a_shop_with_every_column_and_nothing_to_find(options, tmp_path):
+    table = lines(unrelated(6, 300, 12))
+    table = table.assign(aisle=table.item.str[-1], who=table.order % 40, paid=0.0)
+    columns = {"category": "aisle", "customer": "who", "value": "paid"}
+    result = am.fpgrowth(table, basket="order", item="item", **columns, **options)
+    assert list(result.findings)[-2:] == ["value", "customers"]
+    assert [len(result.findings), len(result.families), len(result.substitutes())] == [0, 0, 0]
+    assert "Findings: none" in repr(result)
+    result.export(tmp_path / "r.xlsx")
