@@ -11,7 +11,7 @@ import numpy as np
 
 from ..data.baskets import Baskets, LocalBaskets
 from ..data.itemsets import Itemsets
-from ..runtime.kernels import Array
+from ..runtime.kernels import WORD_BITS, Array
 from .apriori import LocalScanner, apriori
 from .apriori.counting import Counter
 from .database import Database, new_database, scan_steps
@@ -63,7 +63,9 @@ def _run_search(baskets: LocalBaskets, search: Search) -> Itemsets:
     else:
         order, roots = search.item_order(baskets), None
         database = database_of(baskets, order)
-    if search.algorithm == "fpgrowth":
+    # For pairs FP-growth builds no tree: its header tables are the rows of Apriori's pair matrix.
+    only_tallies = search.max_len == 2 and len(order) > WORD_BITS
+    if search.algorithm == "fpgrowth" and not only_tallies:
         return fpgrowth(database, order, search, roots)
     scanner = LocalScanner(database, search.min_count, search.threads, roots)
     return apriori(scanner, order, database.counts, search, is_rooted=roots is not None)
