@@ -23,7 +23,7 @@ from ..runtime.jobs import job
 from .attributes import attributes_of, named_columns, possible_levels
 from .baskets import SparkBaskets
 from .blocks import ROW_ENTRIES, SCHEMA, Block
-from .cluster import fetch, on_executors, parallelism
+from .cluster import on_executors, parallelism
 from .counts import count_items
 from .executors import prepare, task_room
 from .layout import for_cluster, refuse_guessed_key, refuse_unfit, sample_of
@@ -33,7 +33,7 @@ from .money import with_money
 from .passes import Blocks, Store, changed, fingerprint
 from .survey import Survey, survey
 from .traits import groupings, with_traits
-from .values import READING
+from .values import summary
 
 if TYPE_CHECKING:
     from pyspark.sql import DataFrame
@@ -87,7 +87,8 @@ def _read(
     # Until the baskets are counted, each item stands for a basket of its own.
     each = Block.from_lengths(np.ones(len(labels), int), np.arange(len(labels)), found.entries)
     items = each.baskets(labels, spec=spec)
-    catalog = read_catalog(items, _with_local_catalog(request))
+    _fetch_catalog(request)
+    catalog = read_catalog(items, request)
     found, prices = with_money(found, items, catalog, request)
     found, traits = with_traits(found, request)
     baskets = _counted(found, slots, labels, request)
@@ -109,13 +110,13 @@ def _context(sample: Table, request: Request) -> list[Column]:
     return [*found, *named_columns(sample, request), *possible_levels(sample, request)]
 
 
-def _with_local_catalog(request: Request) -> Request:
+def _fetch_catalog(request: Request) -> None:
+    """A catalogue has a row for each item, so one in Spark is brought to the driver."""
     catalog = request.options.catalog
-    if catalog is None or not hasattr(type(catalog.data), "mapInArrow"):
-        return request
-    table = fetch(READING, catalog.data)
-    options = replace(request.options, catalog=replace(catalog, data=table))
-    return replace(request, origin=replace(request.origin, options=options))
+    if catalog is not None and hasattr(type(catalog.data), "mapInArrow"):
+        table = summary(catalog.data, f"--catalog {catalog}")
+        options = replace(request.options, catalog=replace(catalog, data=table))
+        request.origin = replace(request.origin, options=options)
 
 
 def _counted(found: Survey, slots: int, labels: Labels, request: Request) -> SparkBaskets:

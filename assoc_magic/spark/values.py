@@ -51,14 +51,19 @@ def summarised(frame: "DataFrame", keys: list[str], title: str, **aggregates: st
     """``GROUP BY``, with the number of ``rows`` in each group, in order of first use."""
     named = (f"{sql} AS {name}" for name, sql in aggregates.items())
     groups = grouped(frame, keys, "min(row) AS first_row", "count(*) AS rows", *named)
-    found = fetch(READING, groups.limit(MAX_DISTINCT + 1))
+    return summary(groups, f"Column {title!r}").sort_by("first_row")
+
+
+def summary(frame: "DataFrame", what: str) -> "pa.Table":
+    """A frame with a row for each different value of something."""
+    found = fetch(READING, frame.limit(MAX_DISTINCT + 1))
     if len(found) > MAX_DISTINCT:
         raise LimitError(
-            f"Column {title!r} holds over {MAX_DISTINCT:,} different values, too many for the "
-            "driver: check that it is the right column. In Spark, filter out rare items first, "
-            "and cast amounts and times that are stored as text."
+            f"{what} holds over {MAX_DISTINCT:,} different values, too many for the driver: check "
+            "that it is the right one. In Spark, filter out rare items first, and cast amounts "
+            "and times that are stored as text."
         )
-    return found.sort_by("first_row")
+    return found
 
 
 def counted_column(title: str, cells: "pa.Array | pa.ChunkedArray", rows: Array) -> Column:
