@@ -1,5 +1,7 @@
 """Items' names and categories, from a summary of the lines that the local rule is then run on."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from ..data.labels import Labels
@@ -10,7 +12,10 @@ from ..reading.table import Column, Table
 from ..runtime.kernels import Array
 from .blocks import Block
 from .survey import Survey
-from .values import counted_column, summarised, summary_table
+from .values import TEXT, counted_column, summarised, summary_table
+
+if TYPE_CHECKING:
+    from pyspark.sql import DataFrame
 
 
 def named_columns(sample: Table, request: Request) -> list[Column]:
@@ -25,16 +30,18 @@ def named_columns(sample: Table, request: Request) -> list[Column]:
     return list(dict.fromkeys(filter(None, found)))
 
 
-def possible_levels(sample: Table, request: Request) -> list[Column]:
+def possible_levels(frame: "DataFrame", sample: Table, request: Request) -> list[Column]:
     """Lines that hold categories may hold other levels, in text that never varies for an item."""
     category = request.options.category
     if category is None or sample.get(category) is None:
         return []
+    kinds = (field.dataType.typeName() for field in frame.schema.fields)
+    texts = [column for column, kind in zip(sample.columns, kinds, strict=True) if kind in TEXT]
     named = named_columns(sample, request)
-    return [column for column in sample.columns if column not in named and column.kind == "text"]
+    return [column for column in texts if column not in named and column.kind == "text"]
 
 
-def attributes_of(survey: Survey, request: Request) -> dict[str, Array]:
+def attributes_of(survey: Survey, levels: list[Column], request: Request) -> dict[str, Array]:
     """The summary has two rows for each item, name and category: with each level's least value,
     and with its greatest. Each row then passes for a basket, weighted by the lines behind it."""
     import pyarrow as pa
@@ -42,9 +49,7 @@ def attributes_of(survey: Survey, request: Request) -> dict[str, Array]:
     lines = survey.lines
     if not (named := named_columns(lines.sample, request)):
         return {}
-    levels = [
-        c for c in possible_levels(lines.sample, request) if c.title not in lines.spec.columns
-    ]
+    levels = [column for column in levels if column.title not in lines.spec.columns]
     ends = {
         f"{end}_{name}": f"{end}(if(kept AND trim({name}) != '', {name}, NULL))"
         for name in map(lines.aliases.__getitem__, levels)

@@ -8,7 +8,6 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, wait
 from contextlib import contextmanager
-from datetime import datetime
 from math import inf
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -39,36 +38,11 @@ _PYTHON_FAULTS = {
 
 def fetch(label: str, frame: "DataFrame") -> "pa.Table":
     """A small frame's rows."""
-    return _cancellable(label, frame.sparkSession, lambda: _to_arrow(frame))
-
-
-def first_rows(label: str, frame: "DataFrame", count: int) -> "pa.Table":
-    """``take`` reads only the partitions that it needs, unlike a limit that comes as Arrow."""
-    import pyarrow as pa
-    from pyspark.sql.pandas.types import to_arrow_type
-
-    rows = _cancellable(label, frame.sparkSession, lambda: frame.take(count))
-    instant = pa.timestamp("us", "UTC")
-    zoned, columns = {"timestamp": instant, "array<timestamp>": pa.list_(instant)}, {}
-    for position, field in enumerate(frame.schema.fields):
-        cells, kind = [row[position] for row in rows], field.dataType.simpleString()
-        try:
-            arrow_type = zoned.get(kind) or to_arrow_type(field.dataType)
-            columns[field.name] = pa.array(_zoned(cells) if kind in zoned else cells, arrow_type)
-        except (AssertionError, TypeError, ValueError):  # a nested type: refused if it is used
-            columns[field.name] = pa.nulls(len(rows), pa.struct([("unread", pa.null())]))
-    return pa.table(columns)
-
-
-def _zoned(cell: Any) -> Any:
-    """Rows give a time by this machine's clock, with no zone."""
-    if isinstance(cell, list):
-        return list(map(_zoned, cell))
-    return cell.astimezone() if isinstance(cell, datetime) else cell
+    return cancellable(label, frame.sparkSession, lambda: _to_arrow(frame))
 
 
 @job()
-def _cancellable(label: str, session: "SparkSession", action: Callable[[], T]) -> T:
+def cancellable(label: str, session: "SparkSession", action: Callable[[], T]) -> T:
     """Ctrl-C, or cancelling the job, cancels an action's work on the cluster."""
     tag = f"assoc-magic-{uuid.uuid4().hex}"
     add_tag, cancel = _tagging(session)

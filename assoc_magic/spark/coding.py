@@ -1,5 +1,6 @@
 """Turning Spark's rows into blocks, on the executors, by what the driver made of each value."""
 
+import io
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -9,7 +10,7 @@ import numpy as np
 from ..data.labels import Labels
 from ..data.ragged import offsets_of
 from ..runtime.kernels import Array
-from .blocks import BLOCK_ENTRIES, Block, gathered, pack
+from .blocks import BLOCK_ENTRIES, SCHEMA, Block, gathered, pack
 from .cluster import Batches, on_executors
 from .passes import fingerprint
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
     import pyarrow as pa
     from pyspark.sql import DataFrame
 
+CODED_SCHEMA = f"{SCHEMA}, first binary"  # a block, and its first few rows as Arrow writes them
+_FIRST_BASKETS = 5
 _NEW = -2  # the code of a value that was not there when the frame was read
 
 
@@ -54,7 +57,8 @@ class Coder:
         for rows in full_tables(batches):
             block, n_new = self.block(rows)
             counted = block.baskets(labels)
-            yield pack(block, fingerprint(counted.item_counts, counted.size_counts) + n_new)
+            packed = pack(block, fingerprint(counted.item_counts, counted.size_counts) + n_new)
+            yield packed.append_column("first", [_as_bytes(earliest(rows))])
 
     def block(self, rows: "pa.Table") -> tuple[Block, int]:
         """The block, and how many values are new."""
@@ -75,6 +79,21 @@ class Coder:
         weights = rows["weight"].to_numpy()
         block = Block(offsets_of(np.sum(lengths, 0)), codes, weights, amounts, traits.clip(-1))
         return block.recoded(codes, self.n_items), int(n_new)
+
+
+def earliest(rows: "pa.Table") -> "pa.Table":
+    import pyarrow.compute as pc
+
+    return rows.take(pc.bottom_k_unstable(rows["row"], _FIRST_BASKETS)).sort_by("row")
+
+
+def _as_bytes(rows: "pa.Table") -> bytes:
+    import pyarrow as pa
+
+    stream = io.BytesIO()
+    with pa.ipc.new_stream(stream, rows.schema) as writer:
+        writer.write(rows)
+    return stream.getvalue()
 
 
 def holding(

@@ -1,23 +1,26 @@
 """How a frame is to be read, judged from its first rows as any other table would be."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..data.spec import ReadSpec
 from ..errors import AssocError
 from ..options.line import flags
+from ..reading.infer import infer
 from ..reading.load.arrow import arrow_table
 from ..reading.names import role
-from ..reading.request import Request, listed
+from ..reading.request import Ambiguous, Request, listed
 from ..reading.table import Table
-from .cluster import first_rows
-from .values import READING
+from .cluster import cancellable
+from .values import NUMERIC, READING, TEXT
 
 if TYPE_CHECKING:
+    import pyarrow as pa
     from pyspark.sql import DataFrame
 
 SAMPLE_ROWS = 5000
 
+_OTHER_SINGLE = {"binary", "date", "daytimeinterval", "time", "timestamp_ntz", "void"}
 _SPLIT = "make an array column first, with pyspark.sql.functions.split or from_json"
 _UNPIVOT = "give an array column, or a row for each item (DataFrame.unpivot makes those)"
 _FOR_FILES = "the frame is already read, so give it to spark.read"
@@ -46,8 +49,32 @@ def refuse_unfit(source: "DataFrame", request: Request) -> None:
 
 
 def sample_of(source: "DataFrame") -> Table:
-    rows = first_rows(READING, source.toDF(*aliases(source)), SAMPLE_ROWS)
-    return arrow_table(rows.rename_columns(source.columns))
+    """``take`` reads only the partitions that it needs, unlike a limit that comes as Arrow."""
+    import pyarrow as pa
+
+    kinds = [_arrow_type(field.dataType) for field in source.schema.fields]
+    names = aliases(source)
+    plain = [name if kind else "NULL" for name, kind in zip(names, kinds, strict=True)]
+    frame = source.toDF(*names).selectExpr(*plain)
+    rows = cancellable(READING, source.sparkSession, lambda: frame.take(SAMPLE_ROWS))
+    nested = pa.struct([("unread", pa.null())])  # which is refused if it is used
+    columns = [pa.array([row[k] for row in rows], kind or nested) for k, kind in enumerate(kinds)]
+    return arrow_table(pa.table(columns, source.columns))
+
+
+def _arrow_type(kind: Any) -> "pa.DataType | None":
+    """That of a column of single values, or of lists of them."""
+    import pyarrow as pa
+    from pyspark.sql.pandas.types import to_arrow_type
+
+    if kind.typeName() == "array":
+        element = kind.elementType.typeName() != "array" and _arrow_type(kind.elementType)
+        return pa.list_(element) if element else None
+    if kind.typeName() == "timestamp":  # rows give it by this machine's clock
+        return pa.timestamp("us")
+    if kind.typeName() in TEXT:
+        return pa.string()
+    return to_arrow_type(kind) if kind.typeName() in NUMERIC | _OTHER_SINGLE else None
 
 
 def aliases(source: "DataFrame") -> list[str]:
@@ -76,9 +103,16 @@ def for_cluster(spec: ReadSpec, sample: Table, request: Request) -> ReadSpec:
     return replace(spec, carry_key=False)
 
 
-def refuse_guessed_key(spec: ReadSpec, sample: Table, request: Request) -> None:
+def inferred(sample: Table, request: Request) -> ReadSpec:
     """In the first rows of a shuffled frame the true key may never repeat, and another may win."""
-    is_all = sample.size < SAMPLE_ROWS or len(sample.columns) == 2
-    if not (is_all or request.options.basket or all(role(name) == "order" for name in spec.key)):
+    is_all = sample.size < SAMPLE_ROWS
+    try:
+        spec = for_cluster(infer(sample, request), sample, request)
+    except Ambiguous as doubt:
+        cause = f"{doubt.cause} Only its first {SAMPLE_ROWS:,} rows were looked at."
+        raise doubt if is_all else request.ambiguous(cause, *doubt.ways) from None
+    is_named = request.options.basket or all(role(name) == "order" for name in spec.key)
+    if not (is_all or is_named or len(sample.columns) == 2):
         way = f"one basket for each {' and '.join(spec.key)}", {"basket": spec.key}
         raise request.ambiguous("The first rows do not prove which column makes a basket.", way)
+    return spec

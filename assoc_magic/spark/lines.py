@@ -14,13 +14,12 @@ from ..reading.table import Column, Table
 from .cluster import fetch, grouped
 from .coding import replaced
 from .layout import aliases
-from .values import NUMERIC, READING, as_numbers, assigned, blanked, kind_of, with_numbers
+from .values import NUMERIC, READING, TEXT, as_numbers, assigned, blanked, kind_of, with_numbers
 
 if TYPE_CHECKING:
     import pyarrow as pa
     from pyspark.sql import DataFrame
 
-_TEXT = ("string", "char", "varchar")
 _KEY_WORDS = 10_000  # the commonest keys with no digit, among which are any words for a missing one
 
 
@@ -86,7 +85,7 @@ def read_lines(
             frame, "weight", spec.weight, lambda d: whole_weights(d.table, d.column)
         )
     for name, column in keys.items():
-        if kinds[column].typeName() in _TEXT:
+        if kinds[column].typeName() in TEXT:
             frame = _with_clean_key(frame, name, column)
     keyed = " AND ".join(f"{name} IS NOT NULL" for name in keys) or "true"
     frame = assigned(as_numbers(frame, "quantity"), keyed=keyed, bought="nvl(quantity > 0, true)")
@@ -96,8 +95,8 @@ def read_lines(
 def _comparable(name: str, kind: Any) -> str:
     """SQL for a column whose values Spark groups as Python would: no collation, and NaN missing."""
     if kind.typeName() == "array":
-        return f"CAST({name} AS array<string>)" if kind.elementType.typeName() in _TEXT else name
-    if kind.typeName() in (*_TEXT, "void"):
+        return f"CAST({name} AS array<string>)" if kind.elementType.typeName() in TEXT else name
+    if kind.typeName() in (*TEXT, "void"):
         return f"string({name})"
     return f"if(isnan({name}), NULL, {name})" if kind.typeName() in ("float", "double") else name
 

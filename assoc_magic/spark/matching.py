@@ -12,8 +12,8 @@ from ..mining.engine import baskets_holding
 from ..reading.load.arrow import arrow_column
 from ..runtime.kernels import Array
 from .blocks import Block
-from .cluster import fetch, first_rows, grouped, on_executors
-from .coding import holding
+from .cluster import fetch, grouped, on_executors
+from .coding import earliest, holding
 from .passes import changed
 from .survey import Survey
 from .values import READING
@@ -21,9 +21,9 @@ from .values import READING
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
+    from pyspark.sql import DataFrame
 
 MAX_MATCHES = 1_000_000
-_HEAD_BASKETS, _HEAD_LINES = 5, 500
 _LABEL = "Finding baskets in Spark"
 _OFFSET_BITS = 33  # monotonically_increasing_id puts the partition above these
 
@@ -33,16 +33,11 @@ class Head(NamedTuple):
     ids: list[Any]
 
 
-def first_baskets(survey: Survey) -> Head:
-    """Where baskets have keys, the first lines name them, and a scan finds the rest of each."""
-    if keys := survey.lines.keys:
-        hashed = f"xxhash64({', '.join(keys)})"
-        lines = survey.lines.frame.where("kept").selectExpr(hashed)
-        wanted = [*dict.fromkeys(first_rows(READING, lines, _HEAD_LINES)[0].to_pylist())]
-        where = f"{hashed} IN ({', '.join(f'{k}L' for k in wanted[:_HEAD_BASKETS])})"
-        rows = fetch(READING, survey.baskets(with_ids=True, where=where)).sort_by("row")
-    else:
-        rows = first_rows(READING, survey.baskets(with_ids=True), _HEAD_BASKETS)
+def first_baskets(survey: Survey, coded: "DataFrame") -> Head:
+    import pyarrow as pa
+
+    firsts = fetch(READING, coded.select("first"))["first"].to_pylist()
+    rows = earliest(pa.concat_tables(pa.ipc.open_stream(first).read_all() for first in firsts))
     return Head(survey.coder.block(rows)[0], _own_ids(survey, rows) or [None] * len(rows))
 
 
@@ -54,7 +49,7 @@ def matching(
     limit: int | None,
 ) -> "pd.DataFrame":
     """As ``baskets_holding``. Only the baskets that match come back."""
-    baskets = survey.baskets(with_ids=True)
+    baskets = survey.baskets(in_order=True)
     wanted = np.isin(np.arange(len(labels)), codes)
     found = on_executors(baskets, partial(holding, survey.coder, adapt, wanted), baskets.schema)
     few = limit is not None and limit <= MAX_MATCHES

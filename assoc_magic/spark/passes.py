@@ -115,7 +115,7 @@ class Blocks:
             yield from task(blocks())
             yield receipt(sum(seen) % _MODULUS)
 
-        return on_executors(self.store.frame(), run, schema)
+        return on_executors(self.store.frame().drop("first"), run, schema)
 
     def totals(
         self, label: str, task: Task, at_least: int = 0, most: int | None = None, kind: str = "long"

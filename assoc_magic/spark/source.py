@@ -16,17 +16,17 @@ from ..reading.context.catalog import read_catalog
 from ..reading.context.items import describe_items
 from ..reading.context.unused import note_unused
 from ..reading.doubts import note_doubts
-from ..reading.infer import infer
 from ..reading.request import Request
 from ..reading.table import Column, Table
 from ..runtime.jobs import job
 from .attributes import attributes_of, named_columns, possible_levels
 from .baskets import SparkBaskets
-from .blocks import ROW_ENTRIES, SCHEMA, Block
+from .blocks import ROW_ENTRIES, Block
 from .cluster import on_executors, parallelism
+from .coding import CODED_SCHEMA
 from .counts import count_items
 from .executors import prepare, task_room
-from .layout import for_cluster, refuse_guessed_key, refuse_unfit, sample_of
+from .layout import for_cluster, inferred, refuse_unfit, sample_of
 from .lines import read_lines
 from .matching import first_baskets
 from .money import with_money
@@ -44,9 +44,7 @@ def read_spark(source: Any, origin: Origin) -> SparkBaskets:
     """Baskets from order lines or from an array column."""
     request = Request(origin)
     frame, sample = _opened(source, request)
-    spec = for_cluster(infer(sample, request), sample, request)
-    refuse_guessed_key(spec, sample, request)
-    return _read(frame, sample, spec, request)
+    return _read(frame, sample, inferred(sample, request), request)
 
 
 @job()
@@ -75,7 +73,8 @@ def _opened(source: Any, request: Request) -> tuple["DataFrame", Table]:
 def _read(
     frame: "DataFrame", sample: Table, spec: ReadSpec, request: Request, like: Labels | None = None
 ) -> SparkBaskets:
-    lines = read_lines(frame, spec, sample, _context(sample, request))
+    levels = possible_levels(frame, sample, request)
+    lines = read_lines(frame, spec, sample, [*_context(sample, request), *levels])
     slots = parallelism(frame.sparkSession)
     found = survey(lines, slots, request, refit=like is None)
     if not found.items:
@@ -89,13 +88,13 @@ def _read(
     items = each.baskets(labels, spec=spec)
     _fetch_catalog(request)
     catalog = read_catalog(items, request)
-    found, prices = with_money(found, items, catalog, request)
-    found, traits = with_traits(found, request)
-    baskets = _counted(found, slots, labels, request)
+    described, prices = with_money(found, items, catalog, request)
+    described, traits = with_traits(described, request)
+    baskets = _counted(described, slots, labels, request)
     note_doubts(baskets, request)
     baskets.blocks = replace(baskets.blocks, prices=prices)
     baskets.groups, baskets.groupings = groupings(baskets.blocks, traits, len(baskets), request)
-    baskets = describe_items(baskets, request, catalog, attributes_of(found, request))
+    baskets = describe_items(baskets, request, catalog, attributes_of(found, levels, request))
     if spec.key:
         note_unused((column.title for column in sample.columns), spec, request, ["customer"])
     baskets.files = tuple(request.files)
@@ -107,7 +106,7 @@ def _context(sample: Table, request: Request) -> list[Column]:
     options = request.options
     names = [options.value, options.price, options.time, *options.by]
     found = filter(None, (sample.get(name) for name in names if name is not None))
-    return [*found, *named_columns(sample, request), *possible_levels(sample, request)]
+    return [*found, *named_columns(sample, request)]
 
 
 def _fetch_catalog(request: Request) -> None:
@@ -120,7 +119,7 @@ def _fetch_catalog(request: Request) -> None:
 
 
 def _counted(found: Survey, slots: int, labels: Labels, request: Request) -> SparkBaskets:
-    source = on_executors(found.baskets(), found.coder, SCHEMA)
+    source = on_executors(found.baskets(), found.coder, CODED_SCHEMA)
     store = Store(source, slots, found.n_tasks)
     blocks = Blocks(store, len(labels), task_room(source.sparkSession))
     item_counts, size_counts = count_items(blocks)
@@ -139,5 +138,5 @@ def _counted(found: Survey, slots: int, labels: Labels, request: Request) -> Spa
         spec=found.lines.spec,
         survey=found,
         blocks=blocks,
-        first=first_baskets(found),
+        first=first_baskets(found, store.frame()),
     )

@@ -43,39 +43,37 @@ class Survey:
     coder: Coder
     n_tasks: int  # that the baskets are worth spreading over
 
-    def baskets(self, with_ids: bool = False, where: str = "true") -> "DataFrame":
-        """One row for each basket, as the coder takes it, perhaps with its ``id`` and ``row``."""
+    def baskets(self, in_order: bool = False) -> "DataFrame":
+        """One row for each basket, as the coder takes it, with its ``id`` and its first ``row``.
+
+        Spark may gather a basket's lines in any order, unless it is asked to sort them.
+        """
         lines, keys = self.lines, self.lines.keys
-        frame = lines.frame.where(f"kept AND {where}")
         lists = {"items": "items"}
         lists |= {name: name if lines.is_long else f"array({name})" for name in lines.extras}
-        if "amount" in frame.columns:
+        if "amount" in lines.frame.columns:
             lists["amounts"] = "amount" if lines.is_long else "array_repeat(amount, size(items))"
-        frame = assigned(frame, **lists, weight="bigint(weight)")
-        own = ["weight", *self.coder.traits]
+        frame = assigned(lines.frame.where("kept"), **lists, weight="bigint(weight)")
+        own = ["row", "weight", *self.coder.traits]
         if not keys:
-            ids = ["row", "id" if lines.spec.id else "row AS id"] if with_ids else []
-            return frame.selectExpr(*lists, *own, *ids)
+            return frame.selectExpr(*lists, *own, "id" if lines.spec.id else "row AS id")
 
-        aggregates = [f"{_of_basket(name)} AS {name}" for name in own]
-        entries = f"collect_list(struct({'row, ' * with_ids}{', '.join(lists)}))"
-        if with_ids:
-            entries, own = f"sort_array({entries})", [*own, "row", "id"]
-            key = keys[0] if len(keys) == 1 else f"struct({', '.join(keys)})"
-            aggregates += ["min(row) AS row", f"{key} AS id"]
-        fields = {name: f"entries.{name}" for name in lists}
-        if len(lists) == 1 and not with_ids:  # which is quicker with no struct
-            entries, fields = "collect_list(items)", {"items": "entries"}
+        entries, fields = "collect_list(items)", {"items": "entries"}
+        if in_order or len(lists) > 1:
+            entries = f"sort_array(collect_list(struct(row, {', '.join(lists)})))"
+            fields = {name: f"entries.{name}" for name in lists}
+        aggregates = [f"{entries} AS entries", *(f"{_of_basket(name)} AS {name}" for name in own)]
         # Spark would not merge its 200 shuffle partitions under a cache, and each costs a task.
-        frame = frame.repartition(self.n_tasks, *keys)
-        frame = grouped(frame, keys, f"{entries} AS entries", *aggregates)
+        frame = grouped(frame.repartition(self.n_tasks, *keys), keys, *aggregates)
         flat = "{} AS {}" if lines.is_long else "flatten({}) AS {}"
-        return frame.selectExpr(*(flat.format(sql, name) for name, sql in fields.items()), *own)
+        key = keys[0] if len(keys) == 1 else f"struct({', '.join(keys)})"
+        columns = (flat.format(sql, name) for name, sql in fields.items())
+        return frame.selectExpr(*columns, *own, f"{key} AS id")
 
 
 def _of_basket(name: str) -> str:
     """A basket's time is its earliest, and its other traits are those of its first line."""
-    return f"min({name})" if name in ("weight", "hour") else f"min_by({name}, row)"
+    return f"min({name})" if name in ("row", "weight", "hour") else f"min_by({name}, row)"
 
 
 def survey(lines: SparkLines, slots: int, request: Request, refit: bool) -> Survey:

@@ -48,7 +48,7 @@ def with_traits(survey: Survey, request: Request) -> tuple[Survey, list[Trait]]:
     for by in (by for by in options.by if by not in periods):
         column, name = lines.sample.find(by, "--by"), f"by{len(traits)}"
         frame = assigned(frame, **{name: lines.aliases[column]})
-        found = distinct(frame, name, column.title)
+        found = distinct(lines.frame, lines.aliases[column], column.title)
         lookups[name] = Lookup(found.stored, spelt_alike(found.column, request))
         values = cells(found.column.values, np.arange(found.column.n_values))
         traits.append(Trait("--by", column.title, values, [by]))

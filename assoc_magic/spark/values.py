@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 MAX_DISTINCT = 2_000_000  # values in a column: the driver and every task hold them all
 READING = "Reading in Spark"
+TEXT = {"char", "string", "varchar"}
 NUMERIC = {"boolean", "byte", "short", "integer", "long", "float", "double", "decimal"}
 
 

@@ -203,8 +203,9 @@ def test_other_types(cluster, frame_of, columns, options):
         ("1 a, 'x' b", {"customer": "a"}, "--customer a does not work"),
         ("1 a, 'x' b", {"basket": "a", "item": "bb"}, "no column is named 'bb'"),
         ("id % 2 = 0 tea, id % 3 = 0 jam", {}, "unpivot"),
-        ("array(1) a, array(2) b", {}, "--item a"),
+        ("array(1, 2) a, array(3, 4) b", {}, "--item a"),
         ("array(array(1)) a", {}, "Column 'a'"),
+        ("1 a, struct(1) b", {"basket": "a", "item": "b"}, "Column 'b'"),
         ("id order_id, 'tea, jam' items", {}, "look like lists"),
         ("id ref, id % 7 store, id % 5 product", {"item": "product"}, "do not prove"),
         ("array(1) a, 1.5D w", {"weight": "w"}, "holds 1.5 on some row"),
@@ -218,6 +219,13 @@ def test_refusals(cluster, cached_count, select, options, message):
     with pytest.raises(am.AssocError, match=message):
         am.read(cluster.sql(f"SELECT {select} FROM range(0, 6000, 1, 1)"), **options)
     assert cached_count() == 0
+
+
+def test_columns_of_other_types_are_left_alone(cluster):
+    others = "map('a', 1) m, interval 1 year i, binary('x') b, NULL n, 'food' kind"
+    lines = f"SELECT id DIV 3 order_id, id % 4 product, {others} FROM range(0, 30, 1, 1)"
+    baskets = am.read(cluster.sql(lines), **LONG, category="kind")
+    assert baskets.head(2) == [(0, [0, 1, 2]), (1, [3, 0, 1])]
 
 
 def test_what_is_not_a_finite_frame(cluster):
