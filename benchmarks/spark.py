@@ -2,19 +2,16 @@
 
     python benchmarks/spark.py speed DATA/fimi/retail.dat [--no-mllib]
     python benchmarks/spark.py memory DATA/fimi/retail.dat --copies 10
-    python benchmarks/spark.py estimate DATA/fimi/retail.dat
 
 Spark binds to loopback alone. MLlib takes minutes.
 """
 
 import argparse
-import math
 import os
 import resource
 import sys
 import tempfile
 import time
-import tracemalloc
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -24,10 +21,6 @@ import pyspark
 from pyspark.sql import SparkSession
 
 import assoc_magic as am
-from assoc_magic.data.itemsets import Itemsets
-from assoc_magic.mining.search import Search
-from assoc_magic.spark.blocks import pack
-from assoc_magic.spark.shards import SHARD_ENTRIES, Shards, deal, loads
 
 SUPPORT_PER_COPY = 88
 
@@ -41,7 +34,6 @@ def start(master, folder):
         SPARK_HOME=str(home),
         SPARK_LOCAL_IP="127.0.0.1",
         SPARK_SCALA_VERSION="2.13",
-        PYSPARK_PYTHON=sys.executable,
     )
     settings = {
         "spark.driver.host": "127.0.0.1",
@@ -111,6 +103,7 @@ def speed(folder, support, with_mllib):
 
 def memory(folder, support):
     """With separate executors, so that the driver's JVM holds none of their work."""
+    os.environ["PYSPARK_PYTHON"] = sys.executable  # a cluster chooses its executors' Python
     spark = start("local-cluster[2,1,1536]", folder)
     result = am.fpgrowth(spark.read.parquet(str(folder / "arrays")), support)
     python_peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
@@ -123,39 +116,13 @@ def memory(folder, support):
     spark.stop()
 
 
-def estimate(source):
-    """Run the shard tasks on one copy without Spark, and scale their sizes to a billion baskets."""
-    baskets = am.read([line.split() for line in source.read_text().splitlines()])
-    scale = 10**9 / len(baskets)
-    search = Search("fpgrowth", SUPPORT_PER_COPY)
-    order = search.item_order(baskets)
-    item_loads = loads(baskets.item_counts[order] / len(baskets)) * 10**9
-    n_groups = min(math.ceil(item_loads.sum() / SHARD_ENTRIES), len(order))
-    shards = Shards(order, deal(item_loads, n_groups), n_groups, len(baskets.labels), search)
-    block = pack(Itemsets(baskets.rows.offsets, baskets.rows.codes, baskets.weights))
-    batches = list(shards.project([block]))
-    sizes = [batch.nbytes * scale / 1e9 for batch in batches]
-    print(f"cache {block.nbytes * scale / 1e9:.0f} GB, {n_groups} groups")
-    print(f"shuffle {sum(sizes):.0f} GB, largest shard {max(sizes):.2f} GB")
-
-    whole = Shards(order, 0 * order, 1, len(baskets.labels), search)
-    batches = list(whole.project([block]))
-    list(whole.mine(batches))  # so that loading the kernels is not counted
-    tracemalloc.start()
-    list(whole.mine(batches))
-    ratio = tracemalloc.get_traced_memory()[1] / sum(batch.nbytes for batch in batches)
-    print(f"a task peaks at {ratio:.1f} times its shard: {ratio * max(sizes):.1f} GB at most")
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("what", choices=["speed", "memory", "estimate"])
+    parser.add_argument("what", choices=["speed", "memory"])
     parser.add_argument("retail", type=Path)
     parser.add_argument("--copies", type=int, default=10)
     parser.add_argument("--no-mllib", action="store_true")
     args = parser.parse_args()
-    if args.what == "estimate":
-        return estimate(args.retail)
     support = SUPPORT_PER_COPY * args.copies
     with tempfile.TemporaryDirectory() as name:
         # Another process writes the files, so that they count towards no peak here.
