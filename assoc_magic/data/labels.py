@@ -80,6 +80,11 @@ class Labels:
 
     def sorted_codes(self, codes: Iterable[int]) -> list[int]:
         """Codes in reading order: whole numbers, then the rest alphabetically, I2 before I10."""
+        codes = list(codes)
+        items: list[Any] = self.items
+        # Ids need not be spelt.
+        if all(type(item := items[code]) is int and item >= 0 for code in codes):
+            return sorted(codes, key=items.__getitem__)
         names = self.names
 
         def key(code: int) -> tuple[int, str, str]:

@@ -34,7 +34,6 @@ def add_completion(shell: InteractiveShell) -> None:
     if not hasattr(completer, "context_matcher"):  # before IPython 8.6, as in Colab
         return
 
-    @completer.context_matcher(identifier=__name__, priority=100)
     def matcher(context: Any) -> Any:
         line = context.text_until_cursor
         start = _START.match(line)
@@ -58,6 +57,7 @@ def add_completion(shell: InteractiveShell) -> None:
             "suppress": True,
         }
 
+    completer.context_matcher(identifier=__name__, priority=100)(matcher)  # marks it in place
     matchers: Any = shell.Completer.custom_matchers
     matchers[:] = [m for m in matchers if getattr(m, "__module__", "") != __name__] + [matcher]
 

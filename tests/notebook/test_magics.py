@@ -152,6 +152,18 @@ def test_a_refusal_offers_lines_with_all_that_was_typed(shell):
     assert value(shell, offered[0]) is shell.user_ns["found"]
 
 
+def test_a_count_that_may_mean_a_share_gets_a_hint(shell):
+    shell.user_ns["rows"] = [[k % 7, k % 11 + 7, k % 13 + 20] for k in range(2000)]
+    assert "-s 5% would be a share" in repr(value(shell, "%fpgrowth rows -s 5 -c 0.1"))
+    assert "-s 5% would be a share" in run(shell, "%fpgrowth rows -s 5 --max-itemsets 50")[1].stderr
+
+
+def test_an_exclusion_that_matches_nothing_is_a_note(shell):
+    result = value(shell, f'%%fpgrowth -s 2 --exclude "*POSTAGE*" --exclude *MILK\n{BODY}')
+    assert "--exclude removed nothing: no item is named '*POSTAGE*'" in repr(result)
+    assert all("milk" not in itemset for itemset in result.itemsets.itemsets)
+
+
 def test_config_sets_defaults_and_flags_win(shell):
     value(shell, "%config AssocMagics.min_confidence = '90%'")
     value(shell, "%config AssocMagics.exclude = ['cola']")

@@ -85,7 +85,7 @@ class Chart:
 
     def title(self, text: str, note: str = "") -> None:
         """A heading, with a line in smaller type under it. A blank note just leaves room."""
-        from matplotlib.transforms import blended_transform_factory
+        from matplotlib.transforms import ScaledTranslation, blended_transform_factory
 
         ax, figure = self.ax, cast(Any, self.ax.figure)
         x, side, across = (
@@ -100,7 +100,8 @@ class Chart:
             style |= {"fontsize": 10, "fontweight": "bold", "x": x, "ha": side}
         if self._margin:
             style["y"] = 1  # saves working out where it goes
-        ax.set_title(text, loc="center", **style).set_transform(top + ax.titleOffsetTrans)
+        padding = ScaledTranslation(0, style["pad"] / 72, figure.dpi_scale_trans)
+        ax.set_title(text, loc="center", **style).set_transform(top + padding)
         if note.strip():
             self.write(note, (x, 1), (0, 7), xycoords=top, ha=side).set_in_layout(False)
         if note and not self._margin and not ax.child_axes:
@@ -110,7 +111,7 @@ class Chart:
         """A later ``set_title`` resets the title's padding, but rises above an inset."""
         from matplotlib.transforms import ScaledTranslation, blended_transform_factory
 
-        ax = self.ax
+        ax: Any = self.ax
         inches_above = ax.figure.dpi_scale_trans + ScaledTranslation(0, 1, ax.transAxes)
         strip = ax.inset_axes(
             (0, 0, 1, points / 72), transform=blended_transform_factory(ax.transAxes, inches_above)

@@ -139,7 +139,7 @@ def _boxes(lettering: Lettering, size: float) -> Array:
     """The width and the height of each node, in points."""
     texts = lettering.labels
     inner = [(lettering.width(text, size), 1.2 * size * (text.count("\n") + 1)) for text in texts]
-    return np.array(inner) + 0.7 * size
+    return np.asarray(np.add(inner, 0.7 * size))
 
 
 def _colours(groups: list[Hashable]) -> dict[Hashable, str]:
@@ -150,7 +150,7 @@ def _colours(groups: list[Hashable]) -> dict[Hashable, str]:
 
 def _node(chart: Chart, centre: Array, text: str, face: str, font: dict[str, Any]) -> None:
     box = {"boxstyle": "round,pad=0.35", "facecolor": face, "linewidth": 0}
-    style = font | {"ha": "center", "va": "center", "color": "white", "linespacing": 1.15}
+    style: Any = font | {"ha": "center", "va": "center", "color": "white", "linespacing": 1.15}
     chart.write(text, tuple(centre), bbox=box, in_layout=False, **style)
 
 
