@@ -51,6 +51,11 @@ class ReadSpec:
         named = (*self.key, self.id, *self.items, *self.extras, self.quantity, self.weight)
         return tuple(name for name in named if name is not None)
 
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        """The columns that give column=value items."""
+        return self.items if self.layout == "table" else self.extras
+
     def to_plain(self) -> dict[str, Any]:
         """The spec as data that JSON can hold."""
         return asdict(self)

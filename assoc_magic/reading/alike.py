@@ -11,13 +11,13 @@ from ..options import Affects, ReadOptions
 from .build.cells import BRACKETS, LETTERS
 from .build.tabulate import tabulate
 from .infer import infer
-from .infer.dialect import EVERY_CELL, MARKS, sep_option
+from .infer.dialect import MARKS, sep_option
 from .infer.shape import shape_of
 from .load import Loaded
 from .load.text import Text
 from .names import is_weight_name, name_key
-from .request import Request, listed
-from .table import Table
+from .request import EVERY_CELL, Request, listed
+from .table import Column, Table
 
 _SHAPE = ("skip", "sep", "header", "subheader", "prefix", "has_sums")
 
@@ -30,10 +30,17 @@ def adapt(like: ReadSpec, source: Loaded, request: Request) -> ReadSpec:
         return infer(source, hinted)
     shape = replace(shape_of(source, hinted), layout=like.layout)
     table = tabulate(source, shape, hinted)
-    found = _named_alike(like, shape, table)
+    found = _same_columns(like, shape, table)
     if not _fits(like, table, found):
+        hinted.origin = hinted.given(
+            {"basket": [key for key in like.key if key in found and table.named]}
+        ).origin
         return infer(source, hinted)
     _refuse_renamed(like, table, found)
+    for column in () if table.named else table.columns:
+        column.title = column.name = f"other {column.title}"
+    for name, column in found.items():  # so that its items are named as the earlier ones were
+        column.title = name
     lists = {
         f: tuple(filter(found.__contains__, getattr(like, f))) for f in ("key", "items", "extras")
     }
@@ -58,8 +65,8 @@ def _hints(like: ReadSpec, source: Loaded) -> dict[str, Any]:
     return hints
 
 
-def _named_alike(like: ReadSpec, shape: ReadSpec, table: Table) -> set[str]:
-    """Give the table's columns the spec's own names for them. Returns the names that it has."""
+def _same_columns(like: ReadSpec, shape: ReadSpec, table: Table) -> dict[str, Column]:
+    """The table's column for each of the spec's names that it has."""
     names = (*like.columns, *like.drop)
     if table.named:
         columns = list(map(table.get, names)) if like.header else []
@@ -69,11 +76,8 @@ def _named_alike(like: ReadSpec, shape: ReadSpec, table: Table) -> set[str]:
         shift = (shape.sep is not None) - (like.sep is not None)  # text numbers them from 1
         columns = [table.get(int(name) + shift) if name.isdecimal() else None for name in names]
     else:
-        return set()
-    found = {name: column for name, column in zip(names, columns, strict=False) if column}
-    for name, column in found.items():
-        column.title = name
-    return set(found)
+        return {}
+    return {name: column for name, column in zip(names, columns, strict=False) if column}
 
 
 def _are_amounts(table: Table) -> bool:
@@ -81,18 +85,23 @@ def _are_amounts(table: Table) -> bool:
     return is_regular and all(column.kind in ("flag", "number") for column in table.columns)
 
 
-def _fits(like: ReadSpec, table: Table, found: set[str]) -> bool:
-    if like.layout == "table" and table.named and like.header and found.isdisjoint(like.items):
+def _fits(like: ReadSpec, table: Table, found: dict[str, Column]) -> bool:
+    if (
+        like.layout == "table"
+        and table.named
+        and like.header
+        and found.keys().isdisjoint(like.items)
+    ):
         table.find(like.items[0], "The table")
     if not like.items:
-        return found.issuperset((*like.columns, *like.drop))
+        return found.keys() >= {*like.columns, *like.drop}
     if like.layout != "long":
-        return not found.isdisjoint(like.items)
-    is_there = like.items[0] in found and not table.find(like.items[0], "--item").is_list
-    return is_there and (like.header or found.issuperset(like.key)) and len(table.columns) > 1
+        return not found.keys().isdisjoint(like.items)
+    is_there = like.items[0] in found and not found[like.items[0]].is_list
+    return is_there and (like.header or found.keys() >= set(like.key)) and len(table.columns) > 1
 
 
-def _refuse_renamed(like: ReadSpec, table: Table, found: set[str]) -> None:
+def _refuse_renamed(like: ReadSpec, table: Table, found: dict[str, Column]) -> None:
     """Order lines need their whole key, and amounts under another name are not passed over."""
     needed = dict.fromkeys(like.key if like.layout == "long" else (), "--basket")
     if like.quantity and any(column.role == "quantity" for column in table.columns):
@@ -139,8 +148,8 @@ def refuse_other_cuts(other: ReadSpec, like: ReadSpec) -> None:
     def described(ranges: Ranges | None) -> str:
         return "not cut" if ranges is None else f"cut into {listed(ranges.names, 4)}"
 
-    theirs = {name_key(name): other.cuts.get(name) for name in other.items + other.extras}
-    for name in like.items + like.extras if like.cuts or other.cuts else ():
+    theirs = {name_key(name): other.cuts.get(name) for name in other.attributes}
+    for name in like.attributes:
         ranges = like.cuts.get(name)
         if (there := theirs.get(name_key(name), ranges)) != ranges:
             raise AssocError(

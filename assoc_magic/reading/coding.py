@@ -26,7 +26,7 @@ def _leaders(words: Array, rows: Array, attempt: int) -> Array:
     size, width = words.shape
     mixers = np.full(width * (attempt + 1), _GOLDEN).cumprod()[-width:]
     slots = words[:, 0] * mixers[0] if width == 1 else words @ mixers
-    bits = size.bit_length() + 1
+    bits = min(size.bit_length() + 1, 16 if size < 1 << 18 and not attempt else 64)  # stay in cache
     slots >>= np.uint64(64 - bits)
     table = np.empty(1 << bits, np.intp)
     table[slots.view(np.int64)[::-1]] = rows[:size][::-1]

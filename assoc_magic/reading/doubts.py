@@ -25,6 +25,8 @@ def _of_separator(baskets: Baskets, names: set[str]) -> str | None:
         pieces = list(filter(None, _JOINED.split(name)))
         if pieces[1:] and len(names.intersection(pieces)) >= len(pieces) / 2:
             return f"{name!r} is one item. To split it, use one separator throughout."
+    if len(baskets) == 1 and baskets.spec.sep == ";" and " " in "".join(names):
+        return "This is one basket. If it is several, give each a line of its own."
     if baskets.spec.sep == " " and len(baskets.size_counts) > 2 and baskets.item_counts.max() == 1:
         return (
             'No word recurs. If each line is one item, add --sep ","' if len(baskets) > 1 else None

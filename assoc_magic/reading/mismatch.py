@@ -39,7 +39,7 @@ def _refuse_lacking_columns(own: Baskets, other: Baskets, absent: list[str]) -> 
         start = title.casefold() + "="
         return any(name.casefold().startswith(start) for name in names)
 
-    titles = [title for title in own.spec.items * (own.spec.layout == "table") + own.spec.extras]
+    titles = own.spec.attributes
     if lacking := [t for t in titles if holds(absent, t) and not holds(other.labels.names, t)]:
         raise AssocError(
             f"The rules use the column{'s' * (len(lacking) > 1)} {listed(lacking, 8)}, which the "

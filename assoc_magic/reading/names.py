@@ -59,7 +59,7 @@ _ROLES = {
     ),
 }
 _ROLE = re.compile("|".join(f"(?P<{role}>{words})" for role, words in _ROLES.items()))
-_ID_ENDING = re.compile(r"(?:[\W_](?i:id|no|nr|number)|[a-z]I[dD]|番号|编号)$")
+_ID_ENDING = re.compile(r"(?:[\W_](?i:id|no|nr|number)|[a-z]Id|[a-z]ID|^.ID|番号|编号)$")
 _ID_STEM = re.compile(rf"(?:{_ORDER}|{_PARTY}|t|tr|id|inv|ord|row|#)(?:{_ID})?")
 _SLOT_STEM = re.compile(rf"(?:{_ITEM})s?|v|x|c|col|column|field|unnamed|var|")
 _MARKS = re.compile(r"[\s_.():*°º\ufeff-]+")

@@ -52,6 +52,8 @@ def number(value: Any, decimal_comma: bool = False) -> float | None:
     """
     if not isinstance(value, str):
         return float(value) if isinstance(value, Real | Decimal) else None
+    if _PLAIN.fullmatch(value) and not decimal_comma:
+        return float(value)
     if is_missing(value) or is_null(value):
         return math.nan
     text = _DECORATION.sub("", normalize("NFKC", value)).replace("−", "-")

@@ -53,8 +53,7 @@ class BasketReader:
     @cached_property
     def _columns(self) -> dict[str, str]:
         """The columns that give column=value items."""
-        names = self.spec.extras + self.spec.items * (self.spec.layout == "table")
-        return {name_key(name): name for name in names}
+        return {name_key(name): name for name in self.spec.attributes}
 
     def _items(self, basket: Any) -> Iterable[Any]:
         if isinstance(basket, Mapping):

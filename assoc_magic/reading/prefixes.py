@@ -5,7 +5,8 @@ import re
 _MARK = r"\s*(?:[:：]|=>?|-+>|→|[-–—](?=\s))"
 PREFIXES = {
     "number": re.compile(
-        rf"\s*[(\[]?(?P<id>(?:[^\W\d]+[ _-]?)?#?\d+)(?P<mark>{_MARK}|[)\]]|[.、](?!\d)|-(?=[^\W\d])|(?= +[^\s,;|]))"
+        rf"\s*[(\[]?(?P<id>(?:[^\W\d]+[ _-]?)?#?\d+)"
+        rf"(?P<mark>{_MARK}|[)\]]|[.、](?!\d)|-(?=[^\W\d])|(?= +[^\s,;|]))"
     ),
     "letter": re.compile(r"\s*\(?(?P<id>[A-Za-z]|[ivxl]+|[IVXL]+)(?P<mark>\)|\. )"),
     "label": re.compile(

@@ -13,6 +13,7 @@ from ..options.line import Origin
 
 # What a reading means, and the options that ask for it.
 Way = tuple[str, Mapping[str, Any]]
+EVERY_CELL: Mapping[str, Any] = {"layout": "baskets", "header": False}
 
 
 class Ambiguous(AssocError):
@@ -60,7 +61,7 @@ class Request:
 
     def ambiguous(self, cause: str, *ways: Way) -> Ambiguous:
         """A refusal that prints the magic line for each reading, with the user's own flags."""
-        lines = [f"\n  {self.origin.line(**options)}  # {meaning}" for meaning, options in ways]
+        lines = [f"\n  {self.origin.retry(**options)}  # {meaning}" for meaning, options in ways]
         error = Ambiguous(f"{cause} Say how to read it:{''.join(lines)}")
         error.cause, error.ways = cause, ways
         return error

@@ -1,6 +1,6 @@
 """Cells in rows and in named columns, whatever they came from. A column is coded on first use."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple
@@ -18,8 +18,9 @@ from .numerals import numbers, without_points
 from .request import listed
 from .words import are_flags, common_shape, is_null
 
+NESTED = "nested records: pull out the items' names"
 SAMPLE_ROWS = 200
-_SAMPLE_CELLS = 2000
+SAMPLE_CELLS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,9 +54,10 @@ class Rows(Ragged):
 
     def head(self, count: int = SAMPLE_ROWS) -> list[list[Any]]:
         """The first rows, with None for a blank. Of wide rows it gives fewer."""
-        count = min(count, max(20, int(np.searchsorted(self.offsets, _SAMPLE_CELLS))))
+        count = min(count, max(20, int(np.searchsorted(self.offsets, SAMPLE_CELLS))))
         offsets = self.offsets[: count + 1]
-        cells = [*self.values, None].__getitem__
+        used = self.codes[: offsets[-1]].max(initial=-1) + 1
+        cells = [*self.values[:used], None].__getitem__
         return [
             list(map(cells, row)) for row in Ragged(offsets, self.codes[: offsets[-1]]).to_lists()
         ]
@@ -92,9 +94,7 @@ class Column:
     def cells(self) -> Cells:
         checkpoint("Reading")
         if self.load is None:
-            raise AssocError(
-                f"Column {self.title!r} holds lists: name it with --item, or --drop it."
-            )
+            raise unreadable(self.name, "lists: name it with --item" if self.is_list else NESTED)
         return self.load()
 
     @cached_property
@@ -141,9 +141,9 @@ class Column:
 
     @cached_property
     def kind(self) -> str:
-        """One of list, flag, number, date, code and text."""
-        if self.is_list:
-            return "list"
+        """One of list, nested, flag, number, date, code and text."""
+        if self.load is None:
+            return "list" if self.is_list else "nested"
         if not self.sample or are_flags(self.sample):
             return "flag"
         shape = common_shape(value for value in self.sample if not is_null(value)) or "flag"
@@ -167,6 +167,10 @@ class Column:
         return self if self.is_list else replace(self, size=len(rows), load=load)
 
 
+def unreadable(name: Any, holds: str) -> AssocError:
+    return AssocError(f"Column {name!r} holds {holds}, or --drop it.")
+
+
 def row_number(row: int) -> str:
     return f"row {row + 1:,}"
 
@@ -181,7 +185,7 @@ class Table:
     spare: list[Column] = field(default_factory=list)  # index levels: read only if they are named
     rows: Rows | None = None  # the same cells, where they came row by row
     overflow: int = 0  # the columns at the end that a header gave no name
-    options: dict[str, Any] = field(default_factory=dict)  # what the format itself says
+    options: Mapping[str, Any] = field(default_factory=dict)  # what the format itself says
     format: str = ""  # such as "SPMF"
     notes: list[str] = field(default_factory=list)
     views: dict[Any, "Table"] = field(default_factory=dict)  # of it, by their specs
@@ -216,7 +220,7 @@ class Table:
         """The first rows."""
         if self.rows is not None:
             return self.rows.head()
-        count = min(self.size, SAMPLE_ROWS, max(20, _SAMPLE_CELLS // len(self.columns)))
+        count = min(self.size, SAMPLE_ROWS, max(20, SAMPLE_CELLS // len(self.columns)))
         cells = ([None] * count if c.is_list else c.head(count) for c in self.columns)
         return list(map(list, zip(*cells, strict=True)))
 

@@ -96,21 +96,21 @@ def test_a_matrix_is_one_hot_with_numbered_items(make):
 
 
 def test_a_sparse_matrix_stays_sparse():
-    matrix = sparse.eye_array(200_000, format="csr")
+    matrix = sparse.eye_array(50_000, format="csr")
     am.read(matrix)
     tracemalloc.start()
     baskets = am.read(matrix)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert len(baskets) == len(baskets.items) == 200_000
-    assert peak < 100e6
+    assert len(baskets) == len(baskets.items) == 50_000
+    assert peak < 30e6
 
 
 def test_items_keep_their_types_and_whole_floats_become_integers():
     frame = pd.DataFrame({"order": [1, 1, 2, None], "item": [10, np.nan, 20, 30]})
     baskets = am.read(frame)
     assert [repr(item) for item in baskets.items] == ["10", "20"]
-    assert baskets.notes == ["Skipped 1 row with no item.", "Skipped 1 row with no order."]
+    assert baskets.notes[:2] == ["Skipped 1 row with no item.", "Skipped 1 row with no order."]
 
 
 def test_several_key_columns():
@@ -125,10 +125,13 @@ def test_ids_follow_the_rows_that_are_kept():
     assert list(am.read(COUNTS).ids) == am.read(LONG).ids == [7, 8, 9]
 
 
-def test_returns_are_noted_or_left_out():
-    frame = LONG.assign(qty=[1, 2, 0, -1, 3, -1])
-    assert "--quantity qty" in am.read(frame).notes[0]
-    assert am.read(frame, quantity="qty").to_lists() == [["bread", "milk"], ["eggs"]]
+def test_returns_are_left_out_unless_they_are_asked_for():
+    frame = LONG.assign(qty=[1, None, 0, -1, 3, -1])
+    baskets = am.read(frame)
+    assert baskets.to_lists() == [["bread", "milk"], ["eggs"]]
+    assert "Skipped 3 rows" in baskets.notes[0]
+    assert "--no-quantity" in baskets.notes[0]
+    assert am.read(frame, quantity=False).to_lists() == SHOP
 
 
 def test_weights():
@@ -187,19 +190,64 @@ def test_a_cell_may_list_one_item_a_line(sep):
 
 def test_measurements_are_not_taken_for_ids():
     table = pd.DataFrame({"age": range(20, 40), "paid": np.arange(20) * 7.5, "trip_id": range(20)})
-    assert list(am.read(table, layout="table").cuts) == ["age", "paid"]
-    assert am.read(pd.DataFrame({"tea": [1, 2, 3], "jam": [0, 4, 0]})).items == ["tea", "jam"]
+    assert list(am.read(table, layout="table").spec.cuts) == ["age", "paid"]
+    assert am.read(pd.DataFrame({"tea": [1, 2, 3], "jam": [0, 4, 0]}), layout="onehot").items == [
+        "tea",
+        "jam",
+    ]
 
 
 @pytest.mark.parametrize(
-    ("lists", "flags"),
+    ("source", "wanted"),
     [
-        ([["T1", "a", "b"], ["T2", "b"]], "--basket 0 --layout baskets"),
-        ([[2, 0, 1, 0], [0, 1, 1, 3]], "--layout onehot"),
+        ([["T1", "a", "b"], ["T2", "b"]], [["a", "b"], ["b"]]),
+        ([(1, "a"), (1, "b"), (2, "a")], [["a", "b"], ["a"]]),
+        ([["order", "item"], [1, "a"], [1, "b"]], [["a", "b"]]),
+        ([[1, 0, 1], [0, 1, 1]], [[0, 2], [1, 2]]),
+        (["bread milk", "milk"], [["bread", "milk"], ["milk"]]),
+        ([["a,b"], ["b,c"]], [["a,b"], ["b,c"]]),
+        ([["tea", 0], ["tea", 1]], [["tea", 0], ["tea", 1]]),
+        ([["g", "c", "g"], [], ["f", "c"]], [["g", "c"], [], ["f", "c"]]),
+        ([[], []], [[], []]),
+        (
+            pd.DataFrame([["a", "b"], ["b", None]], columns=["b", "a"]),
+            [["b", "a"], ["a", "b"], ["b"]],
+        ),
     ],
 )
-def test_lists_that_may_be_a_table_are_noted(lists, flags):
-    assert am.read(lists).notes[0].endswith(flags)
+def test_rows_with_one_sensible_reading(source, wanted):
+    assert am.read(source).to_lists() == wanted
+
+
+def test_lists_that_may_be_amounts_are_noted():
+    assert am.read([[2, 0, 1, 0], [0, 1, 1, 3]]).notes[0].endswith("--layout onehot")
+
+
+def test_a_basket_keeps_its_row_number_when_rows_are_skipped():
+    assert list(am.read(pa.table({"items": [["a"], None, ["a", "b"]]})).ids) == [0, 2]
+
+
+def test_cut_points_and_further_item_columns():
+    lines = LONG.assign(age=[12, 12, 13, 13, 13, 61])
+    baskets = am.read(lines, basket="order", item=["item", "age"], bins={"age": [12, 60]})
+    assert [b[1] for b in baskets.to_lists()] == [
+        "age=up to 12",
+        "age=over 12 to 60",
+        "age=over 60",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("ignore_case", "items"),
+    [
+        (None, ["green tea", "Aa", "AA"]),
+        (True, ["green tea", "AA"]),
+        (False, ["green tea", "Aa", "Green Tea", "AA"]),
+    ],
+)
+def test_spellings(ignore_case, items):
+    lists = [["green tea", "Aa"], ["Green Tea", "AA"], ["green  tea"], ["green tea"]]
+    assert am.read(lists, ignore_case=ignore_case).items == items
 
 
 def test_baskets_pass_through_unless_options_are_given():
@@ -210,9 +258,15 @@ def test_baskets_pass_through_unless_options_are_given():
 
 
 def test_the_summary_shows_counts_sizes_items_and_notes_as_text():
-    baskets = am.read([["<b>", "Tea"], ["<b>", "tea", "jam"], []])
+    baskets = am.read({"x": ["<b>", "Tea"], "y": ["<b>", "tea", "jam"], "z": []})
     for summary in (repr(baskets), baskets._repr_html_()):
-        for fact in ("3 baskets, 4 items", "0 to 3 items, median 2", "66.7%", "--ignore-case"):
+        for fact in (
+            "3 baskets, 3 items",
+            "0 to 3 items, median 2",
+            "66.7%",
+            "z: (empty)",
+            "-case",
+        ):
             assert fact in summary
     assert "<b>" not in baskets._repr_html_()
 

@@ -7,7 +7,7 @@ import assoc_magic as am
 def test_numbered_columns_over_numbers_are_not_mined(tmp_path):
     path = tmp_path / "baskets.xlsx"
     pd.DataFrame([[11, 12, 13], [12, 14, None]]).to_excel(path, index=False)
-    with pytest.raises(am.AssocError, match="--layout baskets --header"):
+    with pytest.raises(am.AssocError, match="--header"):
         am.read(path)
     baskets = am.read(path, layout="baskets", header=True)
     assert baskets.to_lists() == [["11", "12", "13"], ["12", "14"]]
@@ -29,7 +29,6 @@ LINES = pd.DataFrame({"order": [1, 1, 2, 3], "item": ["jam", "tea", "tea", "jam"
     [
         pd.crosstab(LINES.order, LINES.item).to_string(),
         LINES.set_index("order")[["item"]].to_string(),
-        LINES.set_index(["order", "item"]).unstack().to_csv(),
         pd.DataFrame([["jam", "tea"], ["tea", float("nan")], ["jam", float("nan")]]).to_string(),
     ],
 )

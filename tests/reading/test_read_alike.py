@@ -1,11 +1,15 @@
 """Other data is read as the first was: the same ranges, and the options that apply."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
 
 import assoc_magic as am
+from assoc_magic.data.spec import ReadSpec
+from assoc_magic.reading.one import BasketReader
 from assoc_magic.sources import read_like as read_alike
 
 PEOPLE = pd.DataFrame({"age": [18, 21, 30, 65], "kids": [0, 0, 2, 2], "pet": list("ccdd")})
@@ -143,7 +147,7 @@ def test_a_value_that_the_other_data_does_not_hold_counts_0(people):
 
 @pytest.mark.parametrize(
     ("own", "other"),
-    [("007", 7), (7, "7.0"), ("Tea", "tea"), ("paid=True", "paid=1"), ("paid=no", "paid=0.0")],
+    [("007", 7), (7, "7.0"), ("Aa", "AA"), ("paid=True", "paid=1"), ("paid=no", "paid=0.0")],
 )
 def test_an_item_that_the_other_data_writes_another_way_is_refused(own, other):
     with pytest.raises(am.AssocError, match=f"'{own}', which the other data writes as '{other}'"):
@@ -159,3 +163,37 @@ def test_a_renamed_column_of_amounts_is_not_passed_over(option, name):
     lines = pd.DataFrame({"order": [1, 1], "item": ["tea", "jam"], "n": [2, 2]})
     with pytest.raises(am.AssocError, match="no column is named 'n'"):
         read_alike(lines.rename(columns={"n": name}), am.read(lines, **{option: "n"}))
+
+
+def test_a_spec_survives_json(people):
+    assert ReadSpec.from_plain(json.loads(json.dumps(people.spec.to_plain()))) == people.spec
+
+
+@pytest.mark.parametrize(
+    ("first", "basket", "wanted"),
+    [
+        (SHOP, ["Tea ", "rye"], ["tea"]),
+        (SHOP, "jam", ["jam"]),
+        (SHOP, {"tea": 2, "jam": 0}, ["tea"]),
+        (pd.DataFrame({"tea": [1, 1], "rye": 0, "jam": [1, 0]}), [0, 0, 1], ["jam"]),
+        (
+            pd.DataFrame({"tea": [1, 1], "jam": [1, 0]}),
+            pd.Series({"jam": True, "tea": False}),
+            ["jam"],
+        ),
+        (np.array([[1, 0, 1], [0, 1, 1]]), np.array([0, 1, 0]), [1]),
+        (np.array([[1, 0, 1], [0, 1, 1]]), [0, 2], [0, 2]),
+        (PEOPLE, {"AGE": 19, "pet": "d"}, ["pet=d"]),
+        (PEOPLE.assign(age=[1, 2, 3, 4]), PEOPLE.iloc[2], ["kids=2", "pet=d"]),
+        ({"order": [1, 1], "item": SHOP[0]}, pd.DataFrame({"order": 5, "item": ["jam"]}), ["jam"]),
+    ],
+)
+def test_one_basket_is_read_by_the_spec(first, basket, wanted):
+    baskets = am.read(first, layout="table" if "pet" in getattr(first, "columns", ()) else None)
+    codes, _ = BasketReader(baskets.spec, baskets.labels).read(basket)
+    assert [baskets.items[code] for code in codes] == wanted
+
+
+def test_one_row_of_a_table_is_cut_into_its_ranges(people):
+    codes, unknown = BasketReader(people.spec, people.labels).read({"age": "70", "pet": "e"})
+    assert ([people.items[code] for code in codes], unknown) == (["age=30 to 65"], ["pet=e"])

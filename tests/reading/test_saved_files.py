@@ -2,7 +2,6 @@
 
 import gzip
 import json
-import sys
 import zipfile
 
 import pandas as pd
@@ -66,8 +65,9 @@ def test_a_saved_file_reads_like_a_clean_one(read, layout, saving):
 
 
 def test_repeated_headers_units_and_totals_are_no_data(read):
-    text = 'order,item,qty\n-,-,(pcs)\n1,a,1\norder,item,qty\n2,b,(1)\n2,c,"1,5"\nTotal,,2\n'
+    text = 'order,item,qty\n1,a,1\norder,item,qty\n2,b,(1)\n2,c,"1,5"\nTotal,,2\n'
     assert read(text, quantity="QTY").to_lists() == [["a"], ["c"]]
+    assert read("order,item,qty\n-,-,(pcs)\n1,a,1\n1,b,2").to_lists() == [["a", "b"]]
 
 
 def test_what_sqlcmd_and_arules_write(read):
@@ -76,7 +76,7 @@ def test_what_sqlcmd_and_arules_write(read):
 
 
 def test_a_missing_id_is_no_basket(read):
-    assert read("order,item\n1,a\n,b\n2,a").notes == ["Skipped 1 row with no order."]
+    assert read("order,item\n1,a\n1,c\n,b\n2,a").notes == ["Skipped 1 row with no order."]
     assert read("order,item\n1.0,a\nNaN,b\n2.0,7\nNaN,d").ids == ["1", "2"]
 
 
@@ -129,7 +129,6 @@ def test_zip_and_parquet(tmp_path):
 
 
 def test_excel(tmp_path):
-    pytest.importorskip("python_calamine")
     path = tmp_path / "a.xlsx"
     with pytest.importorskip("xlsxwriter").Workbook(path) as book:
         book.add_worksheet("Notes").write("A1", "about")
@@ -141,12 +140,6 @@ def test_excel(tmp_path):
     with pytest.raises(am.AssocError, match="--sheet Orders"):
         am.read(path)
     assert am.read(path, sheet="orders").to_lists() == [["71053", "85123A"], ["71053"]]
-
-
-def test_without_the_excel_extra_the_install_command_is_given(read, monkeypatch):
-    monkeypatch.setitem(sys.modules, "python_calamine", None)
-    with pytest.raises(am.AssocError, match="pip install python-calamine"):
-        read("", "a.xlsx")
 
 
 @pytest.mark.parametrize(
@@ -187,6 +180,8 @@ def test_a_missing_file(tmp_path, monkeypatch):
         ("files/store_data.csv", {}, 7501, 118),
         ("files/GoodsOrder.csv", {"encoding": "gbk"}, 9835, 169),
         ("files/basket_analysis.csv", {}, 999, 16),
+        ("files/BreadBasket_DMS.csv", {}, 9531, 95),
+        ("files/titanic.csv", {}, 891, 26),
         ("files/mushrooms.csv", {}, 8124, 119),
         ("files/supermarket.arff", {}, 4627, 124),
         ("files/fruithut.txt", {}, 181970, 1265),

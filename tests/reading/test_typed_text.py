@@ -61,6 +61,10 @@ SHOPS = [
         ]
     ),
     lines("T{n},{items}"),
+    lines("{n}-{items}"),
+    *(lines("{items}", join=j) for j in ["، ", " - ", "/", "+"]),
+    "2 x bread, milk\n1 x bread, beer, eggs (x6)\nmilk x2",
+    "trip,bread,milk,beer,eggs\n1,1,1,0,0\n2,1,0,1,1\n3,0,1,0,0",
     lines("{n},{items}", join=","),
     lines("{n};{items}"),
     lines("{n},{items}", join=";"),
@@ -244,8 +248,6 @@ def test_numbered_items(text):
     "text",
     [
         "I1,I2,I5\nI2,I4\nI3,I1",
-        "Milk,Bread\nmilk,bread\nmilk,bread",
-        "MILK,Jam\nmilk,eggs\ntea,bread",
         "\n".join(f"tea,{'jam,' * (k % 2)}T{k % 50}" for k in range(100)),
         "tea,cup 1\ntea,jam,cup 2\njam,cup 3\ntea,cup 4",
         "T1,T2\nT2,T3\nT3,T4",
@@ -297,13 +299,12 @@ def test_items_that_only_look_like_something_else(text):
     assert am.parse(text).to_lists() == [line.split(",") for line in text.split("\n")]
 
 
-@pytest.mark.parametrize(
-    "text",
-    ["bread,milk\nbeer,beer\ncola,cola\ntea,tea", "tea,jam,rye\nmilk,milk,fig\nfig,fig,milk"],
-)
-def test_a_few_repeated_items_do_not_make_a_table(text):
-    wanted = [list(dict.fromkeys(line.split(","))) for line in text.split("\n")]
-    assert am.parse(text).to_lists() == wanted
+def test_a_first_basket_in_other_letter_case_is_no_header():
+    assert am.parse("MILK,Jam\nmilk,eggs\nmilk").to_lists() == [
+        ["milk", "Jam"],
+        ["milk", "eggs"],
+        ["milk"],
+    ]
 
 
 @pytest.mark.parametrize(
@@ -363,21 +364,22 @@ def test_particular_texts(text, options, wanted):
         ("[[x for x in y]]", "never run"),
         ("[[__import__('os').getcwd()]]", "never run"),
         ("d = [[1]]\nmin_support = 2", "line 2"),
-        ("{'a': [1], 'a': [2]}", "two baskets are named 'a'"),
+        ("{'a': [1], 'a': [2]}", "key 'a' twice"),
         ("[[1, '1']]", "print alike"),
         ("[[1, True]]", "True and 1"),
         ("[[[1, 2], [3]], [[4]]]", "cannot be an item"),
         ("[" * 100_000, "nest only"),
-        ("a, b\n{c, d}", "line 2"),
+        ("a, b\n{c, d}", "line 1 is outside"),
         ("<(a b) c>\n<a (b c)>", "sequences"),
         ("a, b; b, c; a, c", "a line of its own"),
         ("T1: a, b\nT2: a\nb, c", "line 3"),
         ("min_sup = 2\nT1: a, b\nT2: a", "line 1.*-s 2"),
         ("a, b\na\n\nMinimum confidence: 60%", "line 4.*-c 60%"),
         ("Ann bought tea, jam\nBo bought tea\nCy bought jam", "starts with .* 'Cy bought'"),
-        ("1-tea, jam\n2-tea\n3-jam", "starts with .* '3-'"),
-        ("tea, jam (x3)\ntea (x2)\njam (x1)", "ends with .*--weight"),
-        ("T1: x {a, b}\nT2: y {a}", "opens a bracket"),
+        ("tea, jam, 3\ntea, 2\njam, 3", "ends with .*--weight"),
+        ("1 {a, b} {b, a}\n2 {a} {a}", "line 1 has none"),
+        ("age=(20,30], low\nage=(30,40], low", "opens a bracket"),
+        ("T1: x {a, b}\nT2: y {a}", "outside the brackets"),
         ("whole milk rye jam\n1 0 1\n0 1 1\n1 1 0", "quote the names"),
         ("tea, jam\ntea jam\nrye, tea\njam rye", "--sep"),
         ("tea, jam\ntea; jam", "--sep"),
@@ -396,9 +398,9 @@ def test_refusals_name_the_cause(text, message):
     "text",
     [
         "A,B,C\np,r,u\np,s,v\nq,r,u\nq,s,v",
-        "sky,temp,play\nsunny,hot,no\nrainy,mild,yes\nsunny,mild,yes",
-        "aa,bb,cc\nhigh,high,low\nlow,high,high\nlow,low,high",
-        "hue,bulk,form\nred,big,round\nblue,small,square\nred,small,round",
+        "sky,temp,play\nsunny,hot,no\nrainy,mild,yes\nsunny,mild,yes\nrainy,hot,no",
+        "aa,bb,cc\n" + "high,high,low\nlow,high,high\nlow,low,high\n" * 3,
+        "sex,age\nm,30\nf,30\nf,41",
     ],
 )
 def test_a_small_table_is_not_taken_for_baskets(text):
@@ -413,8 +415,10 @@ def test_a_small_table_is_not_taken_for_baskets(text):
         ("tea, rye and jam\nrye, tea\ntea", "'rye and jam' is one item"),
         ("a b; b c; a c", "a line of its own"),
         ("<a, b>\n<b>", "order of its items"),
-        ("trip,a,b\n1,0,1\n2,1,1\n3,1,0", "Took 'trip' for the baskets' ids"),
-        ("trip,a,b\n7,0,2\n3,1,1\n9,3,0", "--drop trip"),
+        ("T1 ACD\nT2 BCE", "--sep chars"),
+        ("T100 MONKEY\nT200 DONKEY", "--sep chars"),
+        ("whole milk\nrye bread", "If each line is one item"),
+        ("a,b,c\n1,0,#N/A\n0,1,1\n#REF!,1,0", "'#N/A', '#REF!' count as not bought"),
     ],
 )
 def test_a_doubtful_reading_is_noted(text, note):

@@ -14,7 +14,7 @@ from ..lines import Lines
 from ..load import Loaded
 from ..load.text import WIDE_COMMA
 from ..request import Request
-from ..spelling import merge_spellings, spelling_groups
+from ..spelling import merge_groups, spelling_groups
 from ..table import Table
 from .cells import BRACKETS, LETTERS, RowItems, row_items
 from .checks import check_items
@@ -35,9 +35,9 @@ def build(source: Loaded, spec: ReadSpec, request: Request) -> tuple[LocalBasket
     grouping = group_rows(table, spec, items.present, request)
     rows = _basket_rows(items, grouping)
     merged = np.arange(len(items.values))
-    if spec.layout != "table" and spelling_groups(items.values, spec.ignore_case):
+    if spec.layout != "table" and (groups := spelling_groups(items.values, spec.ignore_case)):
         counts = np.bincount(rows.codes + 1, minlength=len(merged) + 1)[1:]
-        merged = merge_spellings(items.values, counts, request)
+        merged = merge_groups(items.values, groups, counts, request)
         rows = Ragged(rows.offsets, translate(rows.codes, merged))
     baskets = LocalBaskets.from_codes(
         items.values,
@@ -114,6 +114,8 @@ def describe(spec: ReadSpec, source_format: str = "") -> str:
         parts.append(f"one basket for each {' and '.join(map(_called, spec.key))}")
     elif spec.id:
         parts.append(f"ids from {_called(spec.id)}")
+    if spec.carry_key:
+        parts.append("where a blank repeats the one above")
     if spec.weight:
         parts.append(f"weighted by {_called(spec.weight)}")
     return ", ".join(filter(None, parts))

@@ -14,7 +14,7 @@ from ...runtime.kernels import Array
 from ..cleaning import code_values, merge_equal
 from ..coding import per_row, stable_order, translate
 from ..load.literals import literal_list
-from ..load.text import WIDE_COMMA, rows_of_lists
+from ..load.text import FAMILIES, cutter, rows_of_lists
 from ..numerals import number, without_points
 from ..request import Request, listed
 from ..spelling import joined_text, merge_spellings
@@ -26,7 +26,6 @@ from .checks import unfit_cell
 BRACKETS, LETTERS = "brackets", "chars"  # as an item_sep
 _SHORT = re.compile(r"\0([^\d\0]{1,7}|0|#DIV/0!)(?=\0)")
 _AMOUNT = re.compile(r"(?<![^\0])\d+ ?[x×] (?=\D)| (?:[x×] ?\d+|\([x×]\d+\))(?=\0)")
-_PIECES = {WIDE_COMMA: "[，、,]", " ": r"\s", "|": r"\|"}
 
 
 class RowItems(NamedTuple):
@@ -138,13 +137,9 @@ def pieces(cell: Any, sep: str) -> list[Any]:
         return []
     if sep == BRACKETS:
         return literal_list(cell) if cell[-1] in "]})" else [cell]
-    if "\n" in cell or sep in _PIECES:
-        return re.split(f"{_PIECES.get(sep) or re.escape(sep)}|\n", cell)
-    return (
-        next(csv.reader([cell], delimiter=sep, skipinitialspace=True))
-        if '"' in cell and len(sep) == 1
-        else cell.split(sep)
-    )
+    if '"' in cell and sep in (",", ";", "|") and "\n" not in cell:
+        return next(csv.reader([cell], delimiter=sep, skipinitialspace=True))
+    return cutter(sep).split(cell) if sep in FAMILIES or "\n" in cell else cell.split(sep)
 
 
 def _split_cells(rows: Rows, sep: str) -> Rows:

@@ -64,7 +64,8 @@ def _numbers(table: Table, column: Column, rule: str) -> Array:
 
 
 def unfit_cell(table: Table, column: Column, code: int, rule: str) -> AssocError:
-    value = "nothing" if code < 0 else glimpse(column.values[code])
+    cell = "nothing" if code < 0 else column.values[code]
+    value = glimpse(cell) if code >= 0 and isinstance(cell, str) else cell
     place = table.place(int(np.argmax(column.codes == code)))
     return AssocError(f"Column {column.title!r} holds {value} on {place}, {rule}")
 

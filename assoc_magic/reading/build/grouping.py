@@ -117,7 +117,9 @@ def basket_ids(table: Table, spec: ReadSpec, firsts: Array) -> Any:
     """The user's id of each basket, if there are any."""
     columns = [table.find(name, "--basket") for name in spec.key or filter(None, [spec.id])]
     if not columns:
-        return None if table.ids is None else picked(table.ids, firsts)
+        if table.ids is None:  # its row's number, which only needs keeping if rows were skipped
+            return None if len(firsts) == table.size else firsts
+        return picked(table.ids, firsts)
     ids = [_values_at(column, firsts) for column in columns]
     return ids[0] if len(ids) == 1 else list(zip(*map(as_list, ids), strict=True))
 

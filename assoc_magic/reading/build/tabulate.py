@@ -28,8 +28,10 @@ def tabulate(source: Loaded, spec: ReadSpec, request: Request) -> Table:
     """Tables are kept with their source, since several readings may be tried on one."""
     shape = (spec.skip, spec.sep, spec.header, spec.subheader, spec.prefix)
     if shape not in source.views:
-        is_text = isinstance(source, Text)
-        source.views[shape] = (_of_text if is_text else _of_table)(source, spec, request)  # type: ignore[operator]
+        if isinstance(source, Text):
+            source.views[shape] = _of_text(source, spec, request)
+        else:
+            source.views[shape] = _of_table(source, spec)
     table = source.views[shape]
     if spec.layout == "long" or not table.named or not table.columns:
         return table  # where a row of totals lacks a key or an item
@@ -56,7 +58,7 @@ def _by_rows(text: Text, data: bytes, spec: ReadSpec) -> Table:
     return table
 
 
-def _of_table(table: Table, spec: ReadSpec, _: Request) -> Table:
+def _of_table(table: Table, spec: ReadSpec) -> Table:
     if spec.header == table.named and (table.named or not spec.skip):
         return table
     rows = table.cells_of(table.columns)
@@ -110,17 +112,27 @@ def _are_like(rows: Rows, codes: list[int]) -> Array:
 
 def header_names(cells: list[Any], body: list[list[Any]], sep: str | None) -> list[Any]:
     """The names in a header. Those that it leaves out are named as pandas would name them."""
-    widths = set(map(len, body))
     if sep == " ":
-        line = " ".join(map(str, cells))
-        joined = re.findall(r"\S+(?: (?:ID|Id|id|No\.?|#)(?!\S))?", line)
-        is_whole = len(joined) == len(cells) or widths == {len(cells)}
-        cells = split_heading(line) or (cells if is_whole or " " in "".join(cells) else joined)
-    is_list = role(cells[-1]) == "item" and is_list_name(cells[-1]) or len(cells) == 1
-    if widths == {len(cells) + 1} and not is_list and any(row[-1] is not None for row in body):
-        if role(cells[0]) is None or len({row[0] for row in body}) == len(body):
-            cells = [None, *cells]  # R and pandas give the row names no name
+        cells = _spaced_names(cells, body)
+    if _lacks_a_first_name(cells, body):
+        cells = [None, *cells]
     return [f"Unnamed: {k}" if cell is None else cell for k, cell in enumerate(cells)]
+
+
+def _spaced_names(cells: list[Any], body: list[list[Any]]) -> list[Any]:
+    """Names such as Transaction ID, which a split on spaces has cut."""
+    line = " ".join(map(str, cells))
+    joined = re.findall(r"\S+(?: (?:ID|Id|id|No\.?|#)(?!\S))?", line)
+    is_whole = set(map(len, body)) == {len(cells)} or " " in "".join(map(str, cells))
+    return split_heading(line) or (cells if is_whole else joined)
+
+
+def _lacks_a_first_name(cells: list[Any], body: list[list[Any]]) -> bool:
+    """R and pandas give the row names no name."""
+    if set(map(len, body)) != {len(cells) + 1} or len(cells) == 1 or is_list_name(cells[-1]):
+        return False
+    are_names = role(cells[0]) is None or len({row[0] for row in body}) == len(body)
+    return are_names and any(row[-1] is not None for row in body)
 
 
 def _check_headers(text: Text, rows: Rows, lines: Array, top: int) -> None:

@@ -12,10 +12,12 @@ from ..build import build
 from ..build.cells import LETTERS
 from ..build.tabulate import tabulate
 from ..load import Loaded, load, load_text
-from ..request import Ambiguous, Request, Way, listed
+from ..names import is_weight_name, name_key
+from ..request import EVERY_CELL, Ambiguous, Request, Way, listed
 from ..table import Table
 from .columns import attributes, overflowing, spread
-from .dialect import EVERY_CELL, sep_option
+from .dialect import sep_option
+from .facts import is_whole
 from .headless import headless
 from .lists import list_cells
 from .one_hot import one_hot
@@ -57,6 +59,8 @@ def _proposed(source: Loaded, request: Request) -> ReadSpec:
     table = tabulate(source, replace(shape, layout="long") if is_long else shape, request)
     if not table.size:
         raise request.empty()
+    if not table.columns:  # every basket is empty
+        return shape
     scene = scene_of(table, shape, request)
     specs: list[ReadSpec] = next(filter(None, (reading(scene) for reading in READINGS)), [])
     if not specs:
@@ -64,6 +68,7 @@ def _proposed(source: Loaded, request: Request) -> ReadSpec:
             "No column seems to hold items: name one with --item, and the baskets' with --basket. "
             f"The columns are {listed(titles(table.columns), 20)}."
         )
+    specs = _with_weight(specs, scene)
     if len(specs) > 1:
         ways = [("", _options_for(spec, scene, specs)) for spec in specs]
         raise request.ambiguous("The data can be read in more than one way.", *ways)
@@ -71,7 +76,21 @@ def _proposed(source: Loaded, request: Request) -> ReadSpec:
     return specs[0]
 
 
-def _options_for(spec: ReadSpec, scene: Scene, rivals: list[ReadSpec]) -> dict[str, Any]:
+def _with_weight(specs: list[ReadSpec], scene: Scene) -> list[ReadSpec]:
+    """A column named count may say how often each row occurs."""
+    if (
+        len(specs) > 1
+        or specs[0].layout in ("long", "onehot")
+        or scene.layout
+        or scene.request.named()
+    ):
+        return specs
+    counts = [c for c in scene.plain if is_weight_name(c.name) and c.role and is_whole(c)]
+    counts = [c for c in counts if name_key(c.name) != "weight" and not scene.counts_items(c)]
+    return [replace(specs[0], weight=column.title) for column in counts[:1]] + specs
+
+
+def _options_for(spec: ReadSpec, scene: Scene, rivals: list[ReadSpec]) -> Mapping[str, Any]:
     """The options that ask for a reading, beside those that were given."""
     has_item = spec.layout in ("long", "baskets") and spec.items
     options = _for_one_column(spec, rivals) if has_item else _for_all_columns(spec, scene)
@@ -84,6 +103,7 @@ def _for_one_column(spec: ReadSpec, rivals: list[ReadSpec]) -> dict[str, Any]:
     return {
         "basket": spec.key,
         "item": spec.items + spec.extras,
+        "weight": spec.weight,
         "layout": is_contested and (spec.layout if spec.item_sep else "long"),
         "sep": spec.item_sep in (" ", LETTERS) and sep_option(spec.item_sep or ""),
     }
@@ -111,7 +131,8 @@ def tried(doubt: Ambiguous, loader: Callable[[Request], Loaded], request: Reques
     offers: dict[Any, Offer] = {}
     for offer in _attempts(doubt.ways, {}, loader, request):
         outcome = (frozenset(offer.baskets.labels.names), offer.baskets.size_counts.tobytes())
-        if not offers or len(offer.baskets.size_counts) > 2:  # one item each can give no rule
+        has_pairs = [len(each.baskets.size_counts) > 2 for each in (*offers.values(), offer)]
+        if has_pairs[-1] or not has_pairs[0]:  # one item in each basket can give no rule
             offers.setdefault(outcome, offer)
         if len(offers) == _MOST_OFFERS:
             break

@@ -9,12 +9,13 @@ from ..names import ITEM_ROLES, is_list_name, role
 from ..table import Column
 from ..words import are_flags, common_stem
 from .facts import (
+    OFTEN,
     Sample,
+    are_repetitive,
     filled,
     is_left_packed,
     is_whole,
     names_rows,
-    repeating_share,
     shared_values,
     stated,
 )
@@ -86,7 +87,7 @@ def _said_group(scene: Scene, series: list[Column]) -> list[Column]:
 
 def _may_be_items(rows: Sample) -> bool:
     cells = set(filled(chain.from_iterable(rows)))
-    return max(map(len, rows)) > 1 and repeating_share(rows) <= 0.2 and not are_flags(cells)
+    return max(map(len, rows)) > 1 and not are_repetitive(rows) and not are_flags(cells)
 
 
 def _are_item_columns(columns: list[Column], is_series: bool) -> bool:
@@ -125,6 +126,6 @@ def _pooled(scene: Scene) -> list[Column]:
     for k, column in enumerate(scene.free):
         cells = stated(row[k] for row in scene.rows if k < len(row))
         is_thin = bool(group) and len(cells) < len(scene.rows)
-        if is_thin or sum(cell in shared for cell in cells) > len(cells) / 5:
+        if is_thin or sum(cell in shared for cell in cells) > OFTEN * len(cells):
             group.append(column)
     return group

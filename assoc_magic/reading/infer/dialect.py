@@ -2,18 +2,17 @@
 
 import re
 from collections import Counter
-from typing import Any
 
 from ...errors import AssocError
-from ..load.text import WIDE_COMMA, Text
+from ..load.text import WIDE_COMMA, Text, cutter, with_one_wide_comma
 from ..request import Request, Way
 from ..table import SAMPLE_ROWS
 from ..words import shape
+from .facts import MOSTLY, OFTEN
 
 MARKS = ("\t", ";", "；", "|", ",", WIDE_COMMA)  # the likeliest to part columns first
-JOINERS = (" + ", " / ", " & ", " and ", " -> ")
+JOINERS = (" + ", " / ", " & ", " and ", " -> ", " - ")
 SEP_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
-EVERY_CELL: dict[str, Any] = {"layout": "baskets", "header": False}
 _QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*"')
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _BESIDE_A_MARK = re.compile(r"(?<=[,;|])\t+(?=\S)")
@@ -23,15 +22,11 @@ def sep_option(sep: str) -> str:
     return next((name for name, mark in SEP_NAMES.items() if mark == sep), sep)
 
 
-def cutter(sep: str) -> re.Pattern[str]:
-    return re.compile({" ": r"\s+", WIDE_COMMA: "[，、,]"}.get(sep) or re.escape(sep))
-
-
 def sample_lines(text: Text) -> list[str]:
     """The first lines, with a word in place of whatever is quoted."""
     head = _QUOTED.sub("q", text.head) if '"' in text.head else text.head
     head = _BESIDE_A_MARK.sub("", head) if "\t" in head else head
-    head = head if head.isascii() else head.replace("、", WIDE_COMMA)
+    head = with_one_wide_comma(head)
     return list(filter(str.strip, head.split("\n")))[:SAMPLE_ROWS]
 
 
@@ -49,12 +44,17 @@ def separator(lines: list[str], request: Request) -> str:
     if len(marks) > 1 and "," in marks and _are_decimal_commas(lines, marks):
         marks.remove(",")
     if not marks:
-        joiners = (j for j in JOINERS if j in whole)
-        return next((j for j in joiners if sum(j in line for line in lines) >= len(lines) / 2), " ")
+        return next((j for j in JOINERS if j in whole and _joins(lines, j)), " ")
     sep = marks[0] if len(marks) == 1 else _outer_mark(lines, marks, request)
     if _are_spaced_too(lines, sep):
         raise _several([sep, " "], request)
     return sep
+
+
+def _joins(lines: list[str], joiner: str) -> bool:
+    """Whether it is on most lines, and is no dash or arrow after an id."""
+    counts = [line.count(joiner) for line in lines]
+    return counts.count(0) <= len(lines) / 2 and not ("-" in joiner and set(counts) == {1})
 
 
 def _are_decimal_commas(lines: list[str], marks: list[str]) -> bool:
@@ -92,9 +92,9 @@ def _are_spaced_too(lines: list[str], sep: str) -> bool:
     """Whether the lines that lack a separator have spaces in its place."""
     cut = cutter(sep)
     spaced = [line.split() for line in lines if " " in line.strip() and not cut.search(line)]
-    if len(spaced) <= len(lines) / 5:
+    if len(spaced) <= OFTEN * len(lines):
         return False
-    if len(spaced) > 0.8 * len(lines) and sum(map(len, spaced)) > 3 * len(spaced):
+    if len(spaced) > MOSTLY * len(lines) and sum(map(len, spaced)) > 3 * len(spaced):
         return True
     cells = {cell.strip() for line in lines if cut.search(line) for cell in cut.split(line)}
     listing = [w for w in spaced if cells.issuperset(w) and " ".join(w) not in cells]

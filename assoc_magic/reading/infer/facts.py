@@ -13,6 +13,10 @@ from ..words import is_missing, step_of
 
 Sample = list[list[Any]]  # some first rows, with None for a blank
 
+MANY = 10  # rows, from which a pattern in all of them is no accident
+OFTEN = 0.2  # a share that slips of the pen do not reach
+MOSTLY = 0.8
+UNLIKELY = 0.05  # a chance
 _LOOK = 200_000  # rows that columns are compared on
 
 
@@ -34,8 +38,8 @@ def novelty(cells: Collection[Any]) -> float:
     return (list(Counter(cells).values()).count(1) + 1) / (len(cells) + 2)
 
 
-def repeating_share(rows: Sample) -> float:
-    """The share of rows that hold a value twice, as a basket seldom does. Padding is no value."""
+def are_repetitive(rows: Sample) -> bool:
+    """Whether many rows hold a value twice, as a basket seldom does. Padding is no value."""
 
     def repeats(row: list[Any]) -> bool:
         cells = stated(row)
@@ -43,7 +47,14 @@ def repeating_share(rows: Sample) -> float:
             cells.pop()
         return len(set(cells)) < len(cells)
 
-    return sum(len(set(row)) < len(row) and repeats(row) for row in rows) / max(len(rows), 1)
+    return sum(len(set(row)) < len(row) and repeats(row) for row in rows) > OFTEN * len(rows)
+
+
+def has_inner_zeros(rows: Sample) -> bool:
+    """Whether a zero stands before some value, where it cannot be padding."""
+    return not is_left_packed(
+        [[None if cell in (0, "0") else cell for cell in row] for row in rows]
+    )
 
 
 def shared_values(rows: Sample) -> set[Any]:
@@ -57,7 +68,7 @@ def is_pooled(rows: Sample, cells: Sequence[Any] | None = None) -> bool:
     """Whether columns draw on one stock of values, as those of baskets do, or some cells do."""
     shared = shared_values(rows)
     cells = [cell for row in rows for cell in filled(row)] if cells is None else cells
-    return sum(cell in shared for cell in cells) > len(cells) / 5
+    return sum(cell in shared for cell in cells) > OFTEN * len(cells)
 
 
 def is_left_packed(rows: Sample) -> bool:
@@ -92,7 +103,7 @@ def n_distinct(columns: Sequence[Column]) -> int:
 
 
 def is_full(column: Column) -> bool:
-    return column.filled > 0.7 * column.size
+    return column.filled > MOSTLY * column.size
 
 
 def is_whole(column: Column) -> bool:
@@ -110,6 +121,6 @@ def names_rows(column: Column) -> bool:
     if column.role in KEY_ROLES and column.n_values > max(column.filled / 2, 2):
         return True
     if column.kind == "number":
-        is_plain = column.role is None and column.filled > 9
+        is_plain = column.role is None and column.filled >= MANY
         return is_plain and column.is_unique and step_of(column.values) == 1
-    return column.filled > 9 and column.n_values > 0.9 * column.filled
+    return column.n_values > max(MANY - 1, 2 / 3 * column.filled)

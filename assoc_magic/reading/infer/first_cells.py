@@ -1,4 +1,4 @@
-"""What the first cells of rows with no header are. An id is unique, and does not recur as an item."""
+"""What the first cells of rows are. An id is unique, and does not recur as an item."""
 
 import re
 from functools import cached_property
@@ -6,13 +6,12 @@ from typing import Literal
 
 from ...errors import AssocError
 from ..names import is_id_stem
+from ..request import EVERY_CELL
 from ..words import common_shape, common_stem, step_of
-from .dialect import EVERY_CELL
-from .facts import Sample, filled, novelty, stated
+from .facts import MANY, UNLIKELY, Sample, filled, novelty, stated
 from .scene import Scene
 
 Lead = Literal["item", "id", "count", "unsure"]
-_MANY = 10  # rows, from which a pattern in all of them is no accident
 
 
 class FirstCells:
@@ -27,7 +26,7 @@ class FirstCells:
             return "id" if self.scene.free[0].is_unique else "unsure"
         if not self.others or len(self.firsts) < 2 or not self._may_be_no_items():
             return "item"
-        is_many = len(self.rows) >= _MANY
+        is_many = len(self.rows) >= MANY
         if are_counts(self.rows) and (is_many or self._stand_out):
             return "count"
         if not set(self.others).isdisjoint(self.firsts):
@@ -67,7 +66,7 @@ class FirstCells:
 
     def _are_numbered_as_items(self) -> bool:
         """Whether they recur as items, but never as first cells, which chance would not do."""
-        is_unlikely = len(self.rows) >= 3 * _MANY and novelty(self.others) < 0.5
+        is_unlikely = len(self.rows) >= 3 * MANY and novelty(self.others) < 0.5
         return self._are_unique and bool(self._step or is_unlikely)
 
     def _are_odd(self) -> bool:
@@ -75,7 +74,7 @@ class FirstCells:
         if self._stand_out or self._are_series:
             return True
         count = len(self.firsts)
-        is_unlikely = count > 3 and novelty(self.others) ** count < 0.05
+        is_unlikely = count > 3 and novelty(self.others) ** count < UNLIKELY
         is_varied = max(map(len, self.rows)) < 4 or count >= len(self.rows) / 10
         return is_varied and (is_unlikely or bool(self._step and count > 2))
 
@@ -86,7 +85,7 @@ class FirstCells:
     def refuse_leftovers(self) -> None:
         """Refuse lines that start or end with something that is no item, in an unknown form."""
         if len(self.rows) > 2 and (fault := self._odd_start() or self._odd_end()):
-            line = self.scene.request.origin.line(**EVERY_CELL)
+            line = self.scene.request.origin.retry(**EVERY_CELL)
             raise AssocError(f"Each line {fault}. If it is an item, or part of one, use:\n  {line}")
 
     def _odd_start(self) -> str | None:

@@ -15,7 +15,16 @@ from typing import Any, NamedTuple
 from ..build.tabulate import header_names
 from ..names import ITEM_ROLES, KEY_ROLES, is_list_name, name_key, role, split_heading
 from ..words import are_flags, common_shape, common_stem, flag, is_missing, shape, step_of
-from .facts import Sample, filled, is_pooled, novelty, repeating_share, stated
+from .facts import (
+    MANY,
+    UNLIKELY,
+    Sample,
+    are_repetitive,
+    filled,
+    is_pooled,
+    novelty,
+    stated,
+)
 
 _MOST_TITLES = 12
 _INSIDE = re.compile(r"[,;|，、]")
@@ -45,9 +54,9 @@ def find_header(rows: Sample, sep: str | None, wanted: Sequence[Any] = ()) -> He
         return Heading(holds.index(max(holds)), Sign.NAMES)
     best = Heading(0, Sign.NONE)
     for k, row in enumerate(rows[:_MOST_TITLES]):
-        body = [other for other in rows[k + 1 :] if other != row]
+        body = [other for other in rows[k + 1 :] if other and other != row]
         recurring = _recurring_share(row, body)
-        sign = _sign(row, body, sep, recurring, is_repeated=len(body) < len(rows) - k - 1)
+        sign = _sign(row, body, sep, recurring, is_repeated=row in rows[k + 1 :])
         is_wider = len(filled(row)) > len(filled(rows[best.row])) == 1
         if (sign > best.sign or is_wider) and (not k or (sign > Sign.UNSURE and body)):
             best = Heading(k, sign)
@@ -135,7 +144,7 @@ def _stands_over_marks(names: list[Any], body: Sample) -> bool:
         return False
     has_blanks = any(None in row for row in body)
     says_both = len(set(map(flag, marks))) > 1 or has_blanks or len(body) == 1
-    is_sole = len(marks) == 1 and has_blanks and repeating_share(body) > 0
+    is_sole = len(marks) == 1 and has_blanks and are_repetitive(body)
     words = filled(names[1:])
     are_words = sum(word in marks or flag(word) is not None for word in words) < len(words) / 2
     return are_words and (is_sole or (are_flags(marks) and says_both))
@@ -145,7 +154,7 @@ def _is_other_kind(name: Any, cells: list[Any], body: Sample) -> bool:
     """Whether a name is a word over numbers, dates, codes or lists."""
     below = common_shape(cells[2:] if len(cells) > 4 else cells)
     if shape(name) != "text" or is_missing(name):
-        return shape(name) == "code" and below == "number" and repeating_share(body) > 0.2
+        return shape(name) == "code" and below == "number" and are_repetitive(body)
     if below in ("number", "date") or (below == "code" and not is_pooled(body, cells)):
         return len(cells) > len(body) / 2 or len(cells) > 2
     lists = sum(bool(_INSIDE.search(str(cell))) or str(cell)[0] in "[{" for cell in cells)
@@ -160,19 +169,21 @@ def _by_novelty(names: list[Any], body: Sample) -> Sign:
         all(str(word)[0].isupper() for word in words) and "".join(map(str, cells)).islower()
     )
     is_table = set(map(len, body)) == {len(names)} and len(words) > 1
-    repeats = is_table and repeating_share(body) > 0.2
+    repeats = is_table and are_repetitive(body)
     if is_table and (not is_pooled(body) or (repeats and len(body) > 7)):
         chance = math.prod(novelty(filled(column)) for column in zip(*body, strict=True))
         chance /= 4 ** (n_roles + stands_out)
-        is_unsure = chance < 0.12 or stands_out or n_roles
-        return Sign.NEW_WORDS if chance < 0.02 else Sign.UNSURE if is_unsure else Sign.FAINT
+        is_unsure = chance < 2.5 * UNLIKELY or stands_out or n_roles
+        return Sign.NEW_WORDS if chance < UNLIKELY / 2 else Sign.UNSURE if is_unsure else Sign.FAINT
     if "number" in map(shape, words):
         return Sign.NONE
     chance = novelty(cells) ** len(words)
-    is_unlikely = chance < (0.15 if len(words) == 1 and len(cells) > 14 else 0.005)
+    is_lone = len(words) == 1 and len(cells) >= MANY  # a title, or a rare item bought alone
+    alone = (sum(len(filled(row)) == 1 for row in body) + 1) / (len(body) + 2)
+    is_unlikely = chance < UNLIKELY**2 or (is_lone and chance * alone < 2 * UNLIKELY)
     if is_unlikely or repeats or stands_out or n_roles > len(words) / 2:
         return Sign.UNSURE
-    return Sign.FAINT if chance < 0.1 else Sign.NONE
+    return Sign.FAINT if chance < 2 * UNLIKELY else Sign.NONE
 
 
 def count_subheader(rows: Sample) -> int:

@@ -6,7 +6,15 @@ from ..names import is_id_stem
 from ..table import Column
 from ..words import are_flags, common_shape, common_stem, flag, step_of
 from .columns import attributes
-from .facts import Sample, filled, in_runs, is_pooled, repeating_share
+from .facts import (
+    MANY,
+    Sample,
+    are_repetitive,
+    filled,
+    has_inner_zeros,
+    in_runs,
+    is_pooled,
+)
 from .first_cells import FirstCells, Lead, are_counts
 from .one_hot import one_hot
 from .order_lines import order_lines
@@ -25,6 +33,8 @@ def headless(scene: Scene) -> list[ReadSpec]:
         return _as_columns(scene, specs)
     if lead == "item" and scene.base.sep and not scene.request.named():
         firsts.refuse_leftovers()
+    if not scene.layout and len(set(map(len, scene.rows))) == 1 and are_repetitive(scene.rows):
+        scene.request.note("Rows repeat values. If those are amounts, add --layout onehot")
     return specs
 
 
@@ -85,15 +95,15 @@ def _are_columns(scene: Scene, lead: Lead) -> bool:
     is_mixed = "text" in shapes and bool(shapes & {"number", "date"}) and not is_pooled(rows)
     if scene.table.format == "lists":
         return is_mixed and len(rows) > 2 and len(set(map(type, rows[0]))) > 1
-    return is_mixed or repeating_share(rows) > 0.2 or (shapes == {"number"} and _are_numeric(scene))
+    return is_mixed or are_repetitive(rows) or (shapes == {"number"} and _are_numeric(scene))
 
 
 def _are_numeric(scene: Scene) -> bool:
     """Whether rows of numbers may be order lines, or amounts with zeros among them."""
     rows = scene.rows
-    if len(rows[0]) < 4 and len(rows) > 9 and not any(None in row for row in rows):
-        return len(rows) > 49 or in_runs(scene.free[0])
-    return any(cell in (0, "0") for row in rows for cell in row[1:-1])
+    if len(rows[0]) < 4 and len(rows) >= MANY and not any(None in row for row in rows):
+        return len(rows) >= 5 * MANY or in_runs(scene.free[0])
+    return len(rows[0]) > 2 and has_inner_zeros([row[1:] for row in rows])
 
 
 def _as_columns(scene: Scene, as_items: list[ReadSpec]) -> list[ReadSpec]:
@@ -107,11 +117,11 @@ def _as_columns(scene: Scene, as_items: list[ReadSpec]) -> list[ReadSpec]:
     table = attributes(scene) if rest[1:] else []
     if table and first.is_unique:
         table.insert(0, scene.spec("table", rest, id=first, drop=[first]))
-    if rest[2:] and repeating_share(scene.rows) > 0.2 and not in_runs(first):
+    if rest[2:] and are_repetitive(scene.rows) and not in_runs(first):
         return amounts + table + lines[:3] + as_items
     return lines + amounts + as_items + table
 
 
 def _is_key_and_item(key: Column, item: Column, *rest: Column) -> bool:
-    is_serial = key.n_values > 9 or step_of(key.sample) or is_id_stem(common_stem(key.sample))
+    is_serial = key.n_values >= MANY or step_of(key.sample) or is_id_stem(common_stem(key.sample))
     return bool(is_serial) and not rest and key.kind != "text" == item.kind

@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ...data.spec import ReadSpec
-from ..load.text import Text
+from ..load.text import Text, cutter
 from ..names import is_id_stem, split_heading
 from ..prefixes import PREFIXES
-from ..request import Request
+from ..request import EVERY_CELL, Request
 from ..table import SAMPLE_ROWS
 from ..words import common_stem, numbered, shape, step_of
-from .dialect import EVERY_CELL, cutter
+from .facts import MANY
 
 
 @dataclass
@@ -130,7 +130,7 @@ def _are_numbers_ids(found: _Cut) -> bool | None:
         return True if found.recurring else None
     numbers = [parts[1] for parts in map(numbered, found.ids) if parts]
     is_sorted = numbers == sorted(numbers) and len(numbers) > 2
-    return (True if is_sorted or len(numbers) > 9 else None) if found.recurring else False
+    return (True if is_sorted or len(numbers) >= MANY else None) if found.recurring else False
 
 
 def _are_words_ids(found: _Cut, name: str) -> bool | None:

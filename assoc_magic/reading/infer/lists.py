@@ -5,12 +5,14 @@ from itertools import chain
 
 from ...data.spec import ReadSpec
 from ..build.cells import BRACKETS, pieces
-from ..load.text import WIDE_COMMA
+from ..load.text import WIDE_COMMA, with_one_wide_comma
 from ..names import ITEM_ROLES, is_list_name
 from ..table import Column
+from .facts import MOSTLY, OFTEN
 from .scene import Scene
 
 _MARKS = ("\n", "|", ";", "；", ",", WIDE_COMMA)
+_FAINT_MARKS = ("/", "+", " ", "-")  # which single items often hold
 _CALLS = ("('", '("', "c(", "frozenset(")
 
 
@@ -78,15 +80,16 @@ def list_separator(column: Column, is_expected: bool) -> str | None:
     texts = [value for value in column.sample if isinstance(value, str)]
     if column.kind not in ("text", "code", "number" * is_expected):
         return None
-    if sum(map(_is_bracketed, texts)) > 0.8 * len(texts):
+    if sum(map(_is_bracketed, texts)) > MOSTLY * len(texts):
         return BRACKETS
-    whole = "".join(texts).replace("、", WIDE_COMMA)
+    whole = with_one_wide_comma("".join(texts))
     split = {mark: [_items(text, mark) for text in texts] for mark in _MARKS if mark in whole}
     reach = Counter(mark for mark, lists in split.items() for items in lists if items[1:])
     for mark, count in reach.most_common():
-        if count >= len(texts) / 4 and (is_expected or _share_items(split[mark])):
+        if is_expected or (count > OFTEN * len(texts) and _share_items(split[mark])):
             return mark
-    return " " if is_expected and _share_items(list(map(str.split, texts))) else None
+    faint = (mark for mark in _FAINT_MARKS if is_expected and mark in whole)
+    return next((mark for mark in faint if _share_items([_items(t, mark) for t in texts])), None)
 
 
 def _is_bracketed(text: str) -> bool:
@@ -104,4 +107,4 @@ def _share_items(lists: list[list[str]]) -> bool:
     alone = {items[0] for items in lists if len(items) == 1}
     firsts, later = {items[0] for items in longer}, {i for items in longer for i in items[1:]}
     moves = firsts & later or alone & (firsts | later)
-    return bool(moves) and sum(n for n in counts.values() if n > 1) > counts.total() / 4
+    return bool(moves) and sum(n for n in counts.values() if n > 1) > OFTEN * counts.total()

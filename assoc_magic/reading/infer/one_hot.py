@@ -12,7 +12,7 @@ from ..names import ITEM_ROLES, KEY_ROLES, is_weight_name
 from ..table import Column
 from ..words import common_stem, is_total, step_of
 from .columns import attributes, has_lines
-from .facts import is_left_packed, names_rows, repeating_share
+from .facts import MANY, are_repetitive, has_inner_zeros, names_rows
 from .scene import Scene, titles
 
 
@@ -28,7 +28,8 @@ def one_hot(scene: Scene) -> list[ReadSpec]:
     dense = [column for column in amounts if not _absent_share([column])]
     if len(cells) - len(dense) < max(len(labels), len(dense), 2 - len(dense)):
         return []
-    if amounts and not _are_amounts(scene, cells):
+    n_attributes = sum(not _names_baskets(column) for column in labels)
+    if len(cells) < 2 * n_attributes or (amounts and not _are_amounts(scene, cells)):
         return []
     if labels and labels[0].role in ITEM_ROLES:
         return _refuse_transposed(labels[0], amounts)
@@ -60,7 +61,7 @@ def _numbers_the_rows(columns: list[Column]) -> bool:
     if len(rest) < 2 or first.kind != "number" or first.n_values < max(first.size, 3):
         return False
     beside_marks = all(column.kind == "flag" for column in rest)
-    return first.size > 9 or (beside_marks and step_of(first.sample) is not None)
+    return first.size >= MANY or (beside_marks and step_of(first.sample) is not None)
 
 
 def _names_baskets(column: Column) -> bool:
@@ -97,8 +98,7 @@ def _are_amounts(scene: Scene, columns: list[Column]) -> bool:
         return False
     rows = scene.sample(columns)
     is_series = not scene.table.named or common_stem(titles(columns)) is not None
-    without_zeros = [[None if cell in (0, "0") else cell for cell in row] for row in rows]
-    return not (is_series and repeating_share(rows) <= 0.2 and is_left_packed(without_zeros))
+    return not is_series or are_repetitive(rows) or has_inner_zeros(rows)
 
 
 def _is_evident(labels: list[Column], amounts: list[Column], cells: list[Column]) -> bool:

@@ -8,7 +8,7 @@ from ..names import ITEM_ROLES, KEY_ROLES
 from ..request import listed
 from ..table import Column
 from .columns import attributes
-from .facts import determines, in_runs, is_full, is_whole, n_distinct
+from .facts import MANY, MOSTLY, determines, in_runs, is_full, is_whole, n_distinct
 from .scene import Scene, titles
 
 _NEVER_KEYS = ("item", "quantity", "measure", "line", "attribute")
@@ -78,11 +78,11 @@ def _item_columns(columns: list[Column], has_key: bool) -> list[Column]:
     if sum(not _is_small(column) for column in fit) > (not has_key):  # so counts are no items
         fit = [column for column in fit if not _is_small(column)]
     fit = [column for column in fit if column.role in (None, "id")] or fit
-    return sorted(fit[::-1], key=lambda column: column.kind != "text")
+    return sorted(fit, key=lambda column: (column.kind != "text", -fit.index(column)))
 
 
 def _could_be_items(column: Column) -> bool:
-    repeats = not column.is_unique or column.size < 10
+    repeats = not column.is_unique or (column.size < MANY and column.kind == "text")
     return column.role not in _NEVER_ITEMS and _is_discrete(column) and is_full(column) and repeats
 
 
@@ -116,6 +116,7 @@ def _unnamed_keys(columns: list[Column], item: Column, is_named: bool) -> list[K
     rest = [column for column in columns if column not in dates and column.n_values > 1]
     owners = [column for column in rest if column.role in KEY_ROLES]
     others = [c for c in rest if c not in owners and _is_discrete(c) and not determines(item, c)]
+    others = [column for column in others if not _is_small(column)] or others * (not owners)
     others.sort(key=lambda column: (not in_runs(column), column.kind == "text", -column.n_values))
     sorted_codes = [column for column in others if column.kind != "text" and in_runs(column)]
     visits = [[who, day] for who in owners for day in dates[:1] if not determines(who, day)]
@@ -125,7 +126,7 @@ def _unnamed_keys(columns: list[Column], item: Column, is_named: bool) -> list[K
 
 
 def _are_lines(pair: _Pair, scene: Scene) -> bool:
-    """Whether rows look like a basket's lines: they vary, seldom name an item twice, have no ids."""
+    """Whether rows look like a basket's lines, which vary, and seldom name an item twice."""
     key, columns = pair.key[0], scene.plain
     if len(pair.key) == 1 and determines(key, pair.item):
         return False
@@ -133,9 +134,9 @@ def _are_lines(pair: _Pair, scene: Scene) -> bool:
         return True
     if key.kind == "text" and not key.role and key.n_values < min(_FEW, pair.item.n_values + 2):
         return False
-    if any(c.role in ("id", "party") and c.is_unique and c.size > 9 for c in columns):
+    if any(c.role in ("id", "party") and c.is_unique and c.size >= MANY for c in columns):
         return key.role == "order" and in_runs(key)
-    return n_distinct([*pair.key, pair.item]) > 0.8 * n_distinct(columns[:12])
+    return n_distinct([*pair.key, pair.item]) > MOSTLY * n_distinct(columns[:12])
 
 
 def _likeliest(pairs: list[_Pair]) -> list[_Pair]:
@@ -143,6 +144,7 @@ def _likeliest(pairs: list[_Pair]) -> list[_Pair]:
     scores = {(pair.key[0], pair.item): pair.score for pair in pairs}
     kept = [pair for pair in pairs if scores.get((pair.item, pair.key[0]), 0) < pair.score + 2]
     kept.sort(key=lambda pair: -pair.score)
+    kept = [pair for pair in kept if pair.score + 3 >= kept[0].score]
     return [p for p in kept if p.item is kept[0].item or not _are_twins(p.item, kept[0].item)]
 
 
@@ -160,5 +162,5 @@ def _is_evident(pair: _Pair, scene: Scene) -> bool:
         return False
     if scene.keys or key.role in KEY_ROLES:
         return True
-    seldom_repeats = n_distinct([key, pair.item]) > 0.8 * key.size
+    seldom_repeats = n_distinct([key, pair.item]) > MOSTLY * key.size
     return pair.score >= 2 and seldom_repeats and min(key.n_values, pair.item.n_values) > 2

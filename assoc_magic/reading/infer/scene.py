@@ -14,7 +14,7 @@ from ..names import KEY_ROLES, is_index_name
 from ..numerals import number
 from ..request import Request
 from ..table import Column, Table
-from .facts import Sample, stated
+from .facts import MOSTLY, Sample, stated
 
 
 def titles(columns: Sequence[Column]) -> tuple[str, ...]:
@@ -71,7 +71,7 @@ class Scene:
         """A reading. A key that never repeats only names the rows."""
         key = self.keys or key
         if layout != "long" and not self.keys and len(key) == 1 and key[0].is_unique:
-            key, id = (), key[0]
+            id, key = key[0], []
         id = None if key else id or self.index
         spec = replace(
             self.base,
@@ -96,7 +96,7 @@ class Scene:
         return next((c for c in named + firsts if c.is_unique and c.filled == c.size), None)
 
     def with_ids(self, spec: ReadSpec, others: Sequence[Column]) -> list[ReadSpec]:
-        """A reading with its ids. Where an order's id repeats, its rows may be one basket or not."""
+        """A reading with its ids. The rows of a repeated id may be one basket, or several."""
         if self.keys:
             return [spec]
         if (unique := self.id_among(others)) is not None:
@@ -135,7 +135,9 @@ def cuts_of(table: Table, columns: Sequence[Column], options: ReadOptions) -> di
 def scene_of(table: Table, shape: ReadSpec, request: Request) -> Scene:
     options = request.options
     if table.options:
-        options = ReadOptions().updated(table.options | options.changed())
+        options = ReadOptions().updated({**table.options, **options.changed()})
+    if options.bins and not (options.layout or options.item):
+        options = replace(options, layout="table")
     found = _named_columns(table, options)
     keys, items, chosen = found["basket"], found["item"], found["columns"]
     context = [] if chosen else map(table.get, request.named(Affects.CONTEXT))
@@ -189,4 +191,4 @@ def _is_carried(key: Sequence[Column]) -> bool:
     """Whether the key is only written on the first line of each basket."""
     if len(key) != 1 or not key[0].is_unique:
         return False
-    return bool(1 < key[0].filled <= 0.8 * key[0].size and key[0].codes[0] >= 0)
+    return bool(1 < key[0].filled <= MOSTLY * key[0].size and key[0].codes[0] >= 0)

@@ -12,7 +12,7 @@ from ..build.tabulate import header_names
 from ..load import Loaded
 from ..load.text import Text, split
 from ..request import Request
-from ..table import SAMPLE_ROWS, Table
+from ..table import SAMPLE_CELLS, SAMPLE_ROWS, Table
 from .dialect import MARKS, SEP_NAMES, is_regular, sample_lines, separator
 from .facts import Sample, filled, is_pooled
 from .heading import Heading, Sign, count_subheader, find_header
@@ -61,9 +61,12 @@ def _of_text(text: Text, spec: ReadSpec, request: Request) -> ReadSpec:
 def _sample(text: Text, sep: str) -> tuple[Sample, list[int]]:
     """The first rows, and their lines."""
     head = text.head
+    if text.parts:  # the first of several files
+        head = "\n".join(head.split("\n")[: text.parts[1][1]])
     if '"' not in head:
         top = len(head) - len(head.lstrip())
-        head = "\n".join(head.split("\n")[: top + SAMPLE_ROWS])
+        count = max(20, SAMPLE_CELLS * len(text.lines) // (head.count(sep) + len(text.lines)))
+        head = "\n".join(head.split("\n")[: top + min(count, SAMPLE_ROWS)])
     elif head.count('"') % 2 and not text.is_short:  # it ends inside a cell
         head = head[: head.rfind("\n", 0, head.rfind('"')) + 1] or head
     rows, numbers = split(head.encode(), sep)
@@ -91,7 +94,7 @@ def _refuse_split_brackets(lines: list[str], sep: str, request: Request) -> None
     if found := re.search(pattern, "\n".join(lines)):
         raise AssocError(
             f"An item opens a bracket that the separator would cut, in {found[0][:40]!r}: put "
-            f"the whole item in double quotes. To cut there, use:\n  {request.origin.line(sep=sep)}"
+            f"it in double quotes. To cut there, use:\n  {request.origin.retry(sep=sep)}"
         )
 
 
@@ -136,7 +139,7 @@ def _recur_later(words: list[Any], source: Loaded) -> bool:
 
 def _of_table(table: Table, spec: ReadSpec, request: Request) -> ReadSpec:
     said = request.options.header
-    if not table.size or not table.columns:
+    if not table.size:
         raise request.empty()
     if table.options or len(table.columns) < 2 or any(column.is_list for column in table.columns):
         return replace(spec, header=table.named, skip=0)

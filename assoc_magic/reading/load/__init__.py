@@ -1,7 +1,8 @@
-"""Step one: a source becomes a ``Text`` or a ``Table``. This knows formats, and guesses no meaning."""
+"""Step one: a source becomes a ``Text`` or a ``Table``. Only formats are known here."""
 
 import json
 import os
+import re
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -54,9 +55,9 @@ def load_text(text: str, request: Request) -> Loaded:
 
 def _as_lines(table: Table, request: Request) -> Loaded:
     """The lines of a file that read_csv left unsplit, and whose first it took for a name."""
-    column, *others = table.columns or [None]
-    if column is None or others or column.is_list or request.options.header:
+    if len(table.columns) != 1 or table.columns[0].is_list or request.options.header:
         return table
+    (column,) = table.columns
     marks = set(",;\t|") & set(column.title) & set("".join(map(str, column.sample)))
     if not marks or any(table.get(name) for name in request.named()):
         return table
@@ -127,7 +128,11 @@ def _notation(text: Text, request: Request) -> Loaded:
     if is_spmf(text.head):
         return spmf_table(text, request)
     text = unwrapped(text, request)
-    is_tabular = text.sep or (request.named() and text.top.lstrip()[:1] not in "[{(")
+    is_tabular = (
+        text.sep
+        or re.match(r"[^\[({\n]*\S\t.*\t", text.top)
+        or (request.named() and text.top.lstrip()[:1] not in "[{(")
+    )
     if text.lines and not is_tabular and is_literal(text.lines[:12]):
         return object_table(parse_literal(text.whole), request)
     return text

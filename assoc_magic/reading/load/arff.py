@@ -29,6 +29,10 @@ class _Attribute:
     cells: list[str] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)  # of the cells, in sparse data
 
+    def is_one_hot(self, is_sparse: bool) -> bool:
+        values = self.declared or set(map(_unquoted, set(self.cells))) - {None} or ["0"]
+        return are_flags(values) or (is_sparse and self.is_numeric)
+
 
 def is_arff(head: str) -> bool:
     return bool(_START.match(head)) and "@attribute" in head.lower()
@@ -44,24 +48,19 @@ def arff_table(text: Text, request: Request) -> Table:
     records = [(k, tokens) for k in range(start + 1, len(lines)) if (tokens := _tokens(lines[k]))]
     weights = [_pop_weight(tokens) for _, tokens in records]
     _deal(records, attributes, text)
-    size, keeps_zeros = len(records), request.options.layout == "table"
+    is_sparse = any(tokens[0] == "{" for _, tokens in records)
+    # Weka mines column=value items, so that is the reading of anything but one-hot data.
+    layout = "onehot" if all(each.is_one_hot(is_sparse) for each in attributes) else "table"
+    size, keeps_zeros = len(records), (request.options.layout or layout) == "table"
     columns = [_column(each, size, keeps_zeros) for each in attributes]
     table = Table(columns, size, lambda row: text.place(records[row][0]), format="ARFF")
     for attribute, column in zip(attributes, columns, strict=True):
         _check(attribute, column, table)
-    # Weka mines column=value items, so that is the reading of anything but one-hot data.
-    is_sparse = any(tokens[0] == "{" for _, tokens in records)
-    marks = [
-        are_flags(a.declared or c.values or [1]) for a, c in zip(attributes, columns, strict=True)
-    ]
-    counted = [
-        mark or (is_sparse and a.is_numeric) for mark, a in zip(marks, attributes, strict=True)
-    ]
     if not (request.options.basket or request.options.item):
-        table.options["layout"] = "onehot" if all(counted) else "table"
+        table.options = {"layout": layout}
     if set(weights) - {"1"}:
         table.spare.append(Column("{weight}", size, lambda: Cells(*code_values(weights))))
-        table.options["weight"] = "{weight}"
+        table.options = {**table.options, "weight": "{weight}"}
     return table
 
 

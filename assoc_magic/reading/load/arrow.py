@@ -16,8 +16,7 @@ from ...data.ragged import offsets_of
 from ...runtime.kernels import Array
 from ..cleaning import clean_distinct, clean_label
 from ..coding import renumber, run_starts, translate
-from ..table import Cells, Column, Rows, Table
-from .objects import refuse_nested
+from ..table import NESTED, Cells, Column, Rows, Table, unreadable
 
 _MANY = 20_000  # distinct values, which are then checked by Arrow rather than cleaned by Python
 _UNTIDY = r"^ | $|[^ -~]|^\D{0,12}$|^\("  # or a word, which may stand for a missing key
@@ -89,6 +88,8 @@ def lazy_column(name: Any, kind: pa.DataType, size: int, fetch: Callable[[], Any
     is_coded = pa.types.is_dictionary(kind) or pa.types.is_run_end_encoded(kind)
     if hasattr(kind, "value_type") and not is_coded:
         return Column(name, size, load_lists=lambda: _lists(name, fetch()))
+    if pa.types.is_nested(kind) and not is_coded:
+        return Column(name, size)
     categorical = pa.types.is_dictionary(kind)
     return Column(name, size, lambda: arrow_cells(name, fetch()), categorical=categorical)
 
@@ -103,7 +104,7 @@ def arrow_cells(name: Any, values: "pa.Array | pa.ChunkedArray") -> Cells:
     if pa.types.is_run_end_encoded(kind):
         chunks = [pc.run_end_decode(chunk) for chunk in chunks]
     elif pa.types.is_nested(kind):
-        refuse_nested(name)
+        raise unreadable(name, NESTED)
     if pa.types.is_null(kind) or not any(map(len, chunks)):
         return Cells([], np.full(sum(map(len, chunks)), -1, np.int32))
     return _cleaned(*_coded(chunks))

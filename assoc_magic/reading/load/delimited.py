@@ -1,7 +1,7 @@
 """Large CSV files with a header, through Arrow's reader."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -52,7 +52,10 @@ def delimited_table(data: bytes, sep: str, skip: int, wanted: Sequence[Any] | No
         Column(f"Unnamed: {k}" if name is None else name, size, partial(cells, k))
         for k, name in enumerate(names)
     ]
-    checks = [partial(_count_lines, data, stop), *(partial(_warm, made[k]) for k in columns)]
+    checks: list[Callable[[], int]] = [
+        partial(_count_lines, data, stop),
+        *(partial(_warm, made[k]) for k in columns),
+    ]
     n_lines, *repeated = run_tasks("Reading", checks, lambda check: check(), len(checks[:4]))
     return Table(made, size) if n_lines == size and not all(repeated) else None
 

@@ -1,5 +1,6 @@
-"""Finding, unpacking and decoding files. Their first bytes, or else their names, tell the format."""
+"""Finding, unpacking and decoding files. The first bytes, or else the name, tell the format."""
 
+import codecs
 import glob
 import importlib
 import io
@@ -8,6 +9,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -140,7 +142,7 @@ def as_utf8(data: bytes | str, name: Any, request: Request) -> bytes:
             data = data.encode()
         elif encoding is not None:
             data = data.decode(encoding).encode()
-        elif not data.isascii():
+        elif not data.isascii() and not _is_utf8(data):
             data.decode()
     except LookupError:
         raise AssocError(
@@ -158,6 +160,16 @@ def as_utf8(data: bytes | str, name: Any, request: Request) -> bytes:
     if b"\r" in data and (len(data) < 1 << 20 or b"\r\n" not in data[: 1 << 20]):
         return data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     return data
+
+
+def _is_utf8(data: bytes) -> bool:
+    """A piece at a time, which spares making one huge string."""
+    decoder, view = codecs.getincrementaldecoder("utf-8")(), memoryview(data)
+    with suppress(UnicodeError):
+        for start in range(0, len(data), 1 << 16):
+            decoder.decode(view[start : start + (1 << 16)], start + (1 << 16) >= len(data))
+        return True
+    return False
 
 
 def _wrong_encoding(line: int, name: Any, encoding: str | None) -> AssocError:

@@ -10,7 +10,7 @@ from ...errors import AssocError
 from ...runtime.kernels import Array
 from ..cleaning import clean_distinct
 from ..coding import code_integers, renumber, translate
-from ..request import Request
+from ..request import EVERY_CELL, Request
 from ..table import Cells, Column, Rows, Table, table_of_rows
 from .objects import column_of_values, object_table
 
@@ -69,8 +69,7 @@ def sparse_table(matrix: Any, request: Request) -> Table:
     if matrix.format == "csr":
         used, codes = renumber(np.where(matrix.data > 0, matrix.indices, -1), width)
         rows = Rows(matrix.indptr.astype(np.int64), codes, used.tolist())
-        said = {"layout": "baskets", "header": False}
-        return table_of_rows(rows, options=said, format="one-hot columns")
+        return table_of_rows(rows, options=EVERY_CELL, format="one-hot columns")
     spans = map(slice, matrix.indptr[:-1], matrix.indptr[1:])
     columns = [
         Column(k, size, partial(_numpy_cells, k, matrix.data[span], matrix.indices[span]))
@@ -101,12 +100,15 @@ def pandas_table(data: Any, request: Request) -> Table:
         if title not in names.tolist()
     ]
     named = names.tolist() != list(range(len(names)))
-    # An index is data if it repeats, or has several levels: from set_index, explode or groupby.
-    is_said = len(columns) == 1 or None not in index.names
-    if is_said and ((index.nlevels > 1 and len(columns) == 1) or not index.is_unique):
-        if None not in index.names or index.is_monotonic_increasing:
-            return Table(levels + columns, len(frame))
+    if _is_data(index, len(columns)):
+        return Table(levels + columns, len(frame))
     return Table(columns, len(frame), named=named, ids=index, spare=levels)
+
+
+def _is_data(index: Any, n_columns: int) -> bool:
+    """Whether an index repeats or has several levels, as after set_index, explode or groupby."""
+    is_meant = None not in index.names or (n_columns == 1 and index.is_monotonic_increasing)
+    return bool(is_meant and ((index.nlevels > 1 and n_columns == 1) or not index.is_unique))
 
 
 def _level_cells(index: Any, level: int) -> Cells:

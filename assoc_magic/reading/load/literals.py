@@ -9,6 +9,7 @@ import re
 import warnings
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from ...errors import AssocError, LimitError
@@ -23,8 +24,10 @@ _STRING = r"""[ru]?(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*')(?![^\s,;:\])}#])"
 _COLON = r""":(?=\s*(?:[\[({"']|\w*\()| +[\d.]+\s*[,}])"""
 _TOKEN = re.compile(
     rf"(?P<string>{_STRING})|(?P<open>{_CALL}|[\[({{])|(?P<close>[\])}}])|(?P<comma>[,;，；、])|"
-    rf"""(?P<colon>{_COLON}|(?<=["']):)|(?P<keyword>\w+ *= *(?={_CALL}|["']|object))|(?P<gap>\s+)|"""
-    rf"(?P<word>(?:(?!{_COLON}|\b{_CALL})[^\[\](){{}},;，；、\n])+(?:\([^\[\](){{}}\n]*\)[^\[\](){{}},;\n]*)*)"
+    rf"""(?P<colon>{_COLON}|(?<=["']):)|(?P<keyword>\w+ *= *(?={_CALL}|["']|object))|"""
+    r"(?P<gap>\s+)|"
+    rf"(?P<word>(?:(?!{_COLON}|\b{_CALL})[^\[\](){{}},;，；、\n])+"
+    rf"(?:\([^\[\](){{}}\n]*\)[^\[\](){{}},;\n]*)*)"
 )
 _COMMENT = re.compile(rf"({_STRING})|(?<![^\s,\]])#.*")
 _CONSTANT = re.compile(r"-?(?:0|[1-9]\d{0,30})(?:\.\d+)?|None|True|False")
@@ -81,6 +84,9 @@ def parse_literal(text: str) -> Any:
         values, labels = values[:-1], labels[:-1]
     if len(values) > 1 and all(labels):
         return without_repeats(list(zip(labels, values, strict=True)))
+    if any(labels[1:]):
+        line = next(group.line for group in groups if not group.label)
+        raise AssocError(f"Some brackets have ids, but a pair on line {line:,} has none.")
     return _as_baskets(values)
 
 
@@ -145,7 +151,11 @@ class _Scanner:
         self.tokens = [
             (found.lastgroup, found[0], found.start()) for found in _TOKEN.finditer(text)
         ]
-        self.has_commas = bool(re.search(r"[\[({][^\[\](){}]*[,;，；、]", text))
+        flat = [kind for kind, _, _ in self.tokens if kind != "gap"]
+        self.has_commas = any(
+            b == "comma" and a in ("word", "string")
+            for a, b in pairwise(flat[flat.index("open") if "open" in flat else 0 :])
+        )
 
     def groups(self) -> list[_Group]:
         groups: list[_Group] = []

@@ -1,6 +1,6 @@
 """Python collections as tables: lists of baskets, records, and dicts of either."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from numbers import Real
 from typing import Any
@@ -12,8 +12,8 @@ from ...runtime.jobs import checkpoint
 from ...runtime.kernels import Array
 from ..cleaning import clean_label, code_values
 from ..names import ITEM_ROLES, KEY_ROLES, name_key, role
-from ..request import Request
-from ..table import Cells, Column, Rows, Table, table_of_rows
+from ..request import EVERY_CELL, Request
+from ..table import NESTED, Cells, Column, Rows, Table, table_of_rows, unreadable
 from ..words import are_flags
 from .text import rows_of_lists
 
@@ -27,23 +27,17 @@ def column_of_values(name: Any, values: Sequence[Any] | Array) -> Column:
         (value for value in values if is_list(value) or clean_label(value) is not None), None
     )
     if isinstance(first, Mapping):
-        return Column(name, len(values), partial(refuse_nested, name))
+        return Column(name, len(values))
     if is_list(first):
         return Column(name, len(values), load_lists=partial(_lists, name, values))
     return Column(name, len(values), lambda: Cells(*code_values(values)))  # type: ignore[arg-type]
-
-
-def refuse_nested(name: Any) -> Cells:
-    raise AssocError(
-        f"Column {name!r} holds nested records: pull out the items' names, or --drop it."
-    )
 
 
 def _lists(name: Any, values: Iterable[Any]) -> tuple[Rows, Array]:
     """A lone item may stand for a list of one, as it does in R."""
     lists = [v if isinstance(v, list) else _listed(v) for v in values]
     if any(isinstance(each[0], Mapping) for each in lists[:100] if each):
-        refuse_nested(name)
+        raise unreadable(name, NESTED)
     present = np.array([each is not None for each in lists], bool)
     return rows_of_lists([each or () for each in lists]), present
 
@@ -96,16 +90,21 @@ def _sequence_table(rows: list[Any], request: Request, ids: Any = None) -> Table
     if _are_labelled_lists(rows):
         return table_of_columns(dict(enumerate(zip(*rows, strict=True))), named=False)
     if not kinds <= {list, tuple, set, frozenset}:
-        if not any(map(is_list, rows)):
-            return table_of_columns({0: rows}, named=False, ids=ids, format="a flat list")
-        for row, value in enumerate(rows if ids is None else ()):
-            if not is_list(value) and clean_label(value) is not None:
-                raise AssocError(f"Row {row + 1:,} is {glimpse(value)}: put its items in a list.")
-        if None in (lists := list(map(_listed, rows))):
-            return table_of_columns({0: rows}, named=False, ids=ids)
-        rows = lists
-    said = {"layout": "baskets", "header": False} if kinds <= {set, frozenset} or ids else {}
+        return _mixed_table(rows, request, ids)
+    said = EVERY_CELL if kinds <= {set, frozenset} or ids else {}
     return table_of_rows(rows_of_lists(rows), ids=ids, options=said, format="lists")
+
+
+def _mixed_table(rows: list[Any], request: Request, ids: Any) -> Table:
+    """Of members that are not all plain lists: arrays, missing values, or lone items."""
+    if not any(map(is_list, rows)):
+        return table_of_columns({0: rows}, named=False, ids=ids, format="a flat list")
+    for row, value in enumerate(rows if ids is None else ()):
+        if not is_list(value) and clean_label(value) is not None:
+            raise AssocError(f"Row {row + 1:,} is {glimpse(value)}: put its items in a list.")
+    if None in (lists := list(map(_listed, rows))):
+        return table_of_columns({0: lists}, named=False, ids=ids)
+    return _sequence_table(lists, request, ids)
 
 
 def _pair(row: Any) -> Sequence[Any]:
@@ -128,32 +127,42 @@ def _records_table(records: list[Mapping[Any, Any]], request: Request, ids: Any)
         amounts = {type(value) for record in records for value in record.values()}
         if all(issubclass(kind, Real | np.bool_) for kind in amounts):
             lists = [[name for name, amount in each.items() if amount > 0] for each in records]
-            said = {"layout": "baskets", "header": False}
-            return table_of_rows(rows_of_lists(lists), ids=ids, options=said, format="dicts")
-    return table_of_columns({name: [r.get(name) for r in records] for name in names}, ids=ids)
+            return table_of_rows(rows_of_lists(lists), ids=ids, options=EVERY_CELL, format="dicts")
+    return table_of_columns(
+        {name: [r.get(name) for r in records] for name in names}, ids=ids, options={"header": True}
+    )
 
 
 def _mapping_table(source: Mapping[Any, Any], request: Request) -> Table:
-    keys, values = list(source), list(source.values())
-    if {"columns", "data"} <= set(keys) <= {"columns", "data", "index"}:  # from pandas
+    keys = list(source)
+    values = [list(v) if isinstance(v, Iterator) else v for v in source.values()]
+    if (table := _wrapped_table(source, request)) is not None:
+        return table
+    if _all_of(keys, tuple | frozenset) and _all_of(values, Real):
+        said = {"item": "basket", "weight": "count"}
+        return table_of_columns({"basket": keys, "count": values}, options=said)
+    if _all_of(values, Mapping) and _are_nested_columns(keys, values, request):
+        index = list(values[0])
+        return table_of_columns({k: [source[k][row] for row in index] for k in keys}, ids=index)
+    if values and all(map(is_list, values)) and _are_columns(keys, values, request):
+        return table_of_columns(dict(zip(keys, map(list, values), strict=True)))
+    return _sequence_table(values, request, keys)
+
+
+def _all_of(values: list[Any], kind: Any) -> bool:
+    return bool(values) and all(isinstance(value, kind) for value in values)
+
+
+def _wrapped_table(source: Mapping[Any, Any], request: Request) -> Table | None:
+    """Rows that come with pandas' column names, or with other metadata."""
+    if {"columns", "data"} <= source.keys() <= {"columns", "data", "index"}:
         columns = zip(source["columns"], zip(*source["data"], strict=True), strict=False)
         return table_of_columns(dict(columns))
-    holders = [v for v in values if isinstance(v, list) and v and isinstance(v[0], list | dict)]
-    if len(holders) == 1 and sum(map(is_list, values)) == 1:  # a wrapper with metadata
-        return object_table(holders[0], request)
-    if values and all(isinstance(key, tuple | frozenset) for key in keys):
-        if all(isinstance(value, Real) for value in values):
-            said = {"item": "basket", "weight": "count"}
-            return table_of_columns({"basket": keys, "count": values}, options=said)
-    if values and all(isinstance(value, Mapping) for value in values):
-        if _are_nested_columns(keys, values, request):
-            index = list(values[0])
-            return table_of_columns({k: [source[k][row] for row in index] for k in keys}, ids=index)
-    elif values and all(map(is_list, values)):
-        values = [value if isinstance(value, Collection) else list(value) for value in values]
-        if _are_columns(keys, values, request):
-            return table_of_columns(dict(zip(keys, map(list, values), strict=True)))
-    return _sequence_table(values, request, keys)
+    lists = [value for value in source.values() if is_list(value)]
+    is_wrapper = (
+        len(lists) == 1 and isinstance(lists[0], list) and _all_of(lists[0][:1], list | dict)
+    )
+    return object_table(lists[0], request) if is_wrapper else None
 
 
 def _are_said_to_be_columns(keys: list[Any], request: Request) -> bool | None:

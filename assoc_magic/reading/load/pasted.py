@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Callable
+from itertools import dropwhile
 
 from ...errors import AssocError
 from ..names import is_id_stem, role
 from ..request import Request
-from ..words import common_stem
 from .drawn import from_aligned, from_drawn, from_latex, with_index_name
 from .text import Text
 
@@ -52,7 +52,7 @@ _QUOTED = r"(?<![^\s,;|，、\[({])%s(?![^\s,;|，、\])}])"
 _WHOLE_LINE = _lines(r'^"((?:[^"\n]|"")*)"[ \t]*$')
 _ANGLED = re.compile(r"[<⟨〈]([^<>⟨⟩〈〉\n]*)[>⟩〉]")
 _ANGLED_LINE = re.compile(rf"[\w\s#.:=)|]*+(?:{_ANGLED.pattern}[\s,;]*+)+")
-_LONE_ID = re.compile(r"\[\[(\d+)\]\]|\$`?([\w.]+)`?|([^\W\d]*[ #]*\d+):?|([^:,]+):")
+_R_NAME = r"(?:\[\[|\$`?)([\w.]+)(?:\]\]|`)?"
 _RUNNING_ID = r"(?:^|[;,]? +|[;,])(%s\d+ *(?:[:=]|[.)] ))"
 
 
@@ -146,43 +146,36 @@ def _one_id_a_line(text: Text, _: Request) -> Text:
 
 def _ids_beside_their_items(text: Text, _: Request) -> Text:
     """An id on a line of its own moves down to its items, which may take several lines."""
-    lines = [line.strip() for line in text.lines[:40]]
-    heading = next((k for k, line in enumerate(lines) if not role(line)), 0)
-    if not _are_stacked(lines := lines[heading:]):
+    top = list(dropwhile(role, map(str.strip, text.lines[:40])))
+    if len(top) < 2 or (pattern := _stacked_ids(top)) is None:
         return text
-    form = re.sub(r"\d+", "0", lines[0]) if lines[0][-1].isdigit() and lines[0][0] != "$" else None
     rows: list[str] = []
     at = None
     for line in map(str.strip, text.whole.split("\n")):
-        found = _LONE_ID.fullmatch(line)
         rows.append("")
-        if (
-            found
-            and (re.sub(r"\d+", "0", line) == form if form else not line[-1].isdigit())
-            or (found and line[0] == "$")
-        ):
+        if found := re.fullmatch(pattern, line):
             at = len(rows) - 1
-            rows[at] = f"{found[found.lastindex or 0]}: "
+            rows[at] = f"{found[1]}: "
         elif line and at is not None:
             items = re.sub(r'" +"', '", "', re.sub(r"^\[\d+\] ", "", line))
             rows[at] += items if rows[at].endswith(": ") else ", " + items
     return text.rewritten("\n".join(rows))
 
 
-def _are_stacked(lines: list[str]) -> bool:
-    if len(lines) < 2 or not _LONE_ID.fullmatch(lines[0]):
-        return False
-    if lines[1].startswith("[1] "):
-        return lines[0].startswith(("[[", "$"))
-    if lines[0].endswith(":"):
-        return sum(line.endswith(":") for line in lines) > 1
-    stem = common_stem(lines[:1])
-    ids = [line for line in lines if common_stem([line]) == stem]
-    items = [line for line in lines if line not in ids]
-    alternate = ids == lines[::2] and not any(line[0].isdigit() for line in items)
-    elsewhere = set(re.findall(r"\w+", " ".join(items)))
-    is_series = len(set(ids)) == len(ids) > 1 and elsewhere.isdisjoint(ids)
-    return is_series and len(items) >= len(ids) - 1 > 0 and (alternate or is_id_stem(stem))
+def _stacked_ids(lines: list[str]) -> str | None:
+    """The pattern of the ids that stand on lines of their own, if any do."""
+    if re.fullmatch(_R_NAME, lines[0]) and lines[1].startswith("[1] "):
+        return _R_NAME
+    if lines[0].endswith(":") and sum(line.endswith(":") for line in lines) > 1:
+        return "([^:,]+):"
+    if not (first := re.fullmatch(r"([^\W\d]*[ #]*)\d+", lines[0])):
+        return None
+    pattern = rf"({re.escape(first[1])}\d+)"
+    ids = [line for line in lines if re.fullmatch(pattern, line)]
+    rest = " ".join(line for line in lines if line not in ids)
+    is_series = len(set(ids)) == len(ids) > 1 and not re.search(rf"\b{pattern}\b", rest)
+    is_spaced = ids == lines[::2] or (is_id_stem(first[1]) and len(lines) >= 2 * len(ids) - 1)
+    return pattern if is_series and is_spaced else None
 
 
 _REWRITERS: tuple[Rewriter, ...] = (

@@ -4,7 +4,7 @@ import re
 
 from ...errors import AssocError
 from ..cleaning import code_values
-from ..request import Request, listed
+from ..request import EVERY_CELL, Request, listed
 from ..table import Table, table_of_rows
 from .text import Text, split
 
@@ -47,7 +47,6 @@ def spmf_table(text: Text, request: Request) -> Table:
         if len(values) < len(rows.values):
             request.note("Some item numbers share an @ITEM name, and count as one item.")
         rows = rows.recoded(values, new_codes)
-    said = {"layout": "baskets", "header": False}
     return table_of_rows(
-        rows, first=1, options=said, format="SPMF" + " with item names" * bool(names)
+        rows, first=1, options=EVERY_CELL, format="SPMF" + " with item names" * bool(names)
     )

@@ -19,7 +19,9 @@ from ..cleaning import code_values
 from ..table import Rows, Table
 from .tokens import tokenize
 
-WIDE_COMMA = "，"  # as a separator, it stands for any of the three commas of Chinese text
+WIDE_COMMA = "，"
+# A separator that stands for several marks: any script's comma, or any blank.
+FAMILIES = {WIDE_COMMA: ("，", "、", "،", ","), " ": (" ", "\t", "\u3000")}
 FEW_CELLS = 2000  # up to here a dict is as quick as NumPy
 _HEAD_BYTES = 1 << 13
 _UNIT, _RECORD = "\x1f", "\x1e"
@@ -73,6 +75,15 @@ class Text:
         return f"{'row' if self.sheet else 'line'} {line - first + 1:,}{where}"
 
 
+def cutter(sep: str) -> re.Pattern[str]:
+    """What ends an item, where there are no quotes."""
+    return re.compile("|".join(map(re.escape, [*FAMILIES.get(sep, [sep]), "\n"])))
+
+
+def with_one_wide_comma(text: str) -> str:
+    return text if text.isascii() else re.sub("[、،]", WIDE_COMMA, text)
+
+
 def split(data: bytes, sep: str) -> tuple[Rows, Array]:
     """The rows that are not blank, and the line that each starts on, from 0.
 
@@ -80,9 +91,8 @@ def split(data: bytes, sep: str) -> tuple[Rows, Array]:
     >>> rows.head(), lines
     ([['tea', 'beans, baked'], ['jam']], array([0, 2]))
     """
-    marks = [",", "、", sep] if sep == WIDE_COMMA else ["\t", "\u3000"] if sep == " " else [sep]
     delimiter = sep if len(sep.encode()) == 1 and sep not in '"\r\n' else _UNIT
-    for mark in marks:
+    for mark in FAMILIES.get(sep, [sep]):
         data = data if mark == delimiter else data.replace(mark.encode(), delimiter.encode())
     is_plain = len(data) > 10 * FEW_CELLS and b'"' not in data
     rows = tokenize(data, ord(delimiter)) if is_plain else None

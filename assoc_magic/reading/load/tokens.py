@@ -11,7 +11,7 @@ from ..cleaning import clean_distinct
 from ..coding import factorize
 from ..table import Rows
 
-BLOCK_BYTES = 1 << 18
+BLOCK_BYTES = 1 << 19
 _LONGEST = 128  # bytes in a cell: each takes the room of its block's longest
 # Row k has k bytes set, and so cuts a cell off at its length.
 _MASKS = (np.tri(_LONGEST + 1, _LONGEST, -1, np.uint8) * 255).view(np.uint64)
@@ -47,8 +47,12 @@ def tokenize(data: bytes, sep: int, end: int = ord("\n")) -> Rows | None:
     new_codes = cleaned[shared]
     entries = offsets_of([len(block.codes) for block in blocks])
     codes = np.empty(entries[-1], np.int32)
-    for k, block in enumerate(blocks):
-        new_codes[known[k] :].take(block.codes, out=codes[entries[k] : entries[k + 1]], mode="clip")
+
+    def recode(k: int) -> None:
+        own = codes[entries[k] : entries[k + 1]]
+        new_codes[known[k] :].take(blocks[k].codes, out=own, mode="clip")
+
+    run_tasks("Reading", range(len(blocks)), recode, thread_count())
     return Rows(offsets_of(np.concatenate([block.widths for block in blocks])), codes, values)
 
 
@@ -70,7 +74,8 @@ def _block(data: bytes, sep: int, end: int) -> _Block | None:
         return None
     width = -(-longest // 8)
     windows = np.ndarray((size,), f"V{8 * width}", padded, strides=(1,))
-    words = windows[starts].view(np.uint64).reshape(-1, width)
+    cells = windows.view(np.uint64).take(starts) if width == 1 else windows[starts]
+    words = cells.view(np.uint64).reshape(-1, width)
     words &= _MASKS[:, :width].take(lengths, axis=0)
     firsts, codes = factorize(words)
     return _Block(words[firsts], codes, np.diff(last_cells, prepend=-1))

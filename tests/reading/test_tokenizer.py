@@ -1,0 +1,91 @@
+"""Large text against the csv module, with blocks small enough to cut anywhere."""
+
+import csv
+import io
+import subprocess
+import sys
+import threading
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import assoc_magic as am
+from assoc_magic.reading.load import text, tokens
+from assoc_magic.runtime.jobs import Cancelled, job
+
+CELLS = st.text("ab é茶", max_size=6) | st.text("ab", min_size=6, max_size=30)
+
+
+@pytest.fixture
+def tiny_blocks(monkeypatch):
+    monkeypatch.setattr(tokens, "BLOCK_BYTES", 5)
+    monkeypatch.setattr(text, "FEW_CELLS", 0)
+
+
+@given(st.lists(st.lists(CELLS, max_size=5), min_size=1, max_size=19), st.sampled_from(", "))
+def test_cells_match_a_plain_split(tiny_blocks, table, sep):
+    lines = [sep.join(row) for row in table]
+    rows = tokens.tokenize("\n".join([*lines, ""]).encode(), ord(sep))
+    cut = (line.split(None if sep == " " else sep) for line in lines)
+    assert rows.head() == [[cell.strip() or None for cell in row] for row in cut]
+
+
+def test_long_items_that_differ_late_are_told_apart():
+    words = [f"product-{k:0{k % 100}d}-standard" for k in range(600)] + list(map(str, range(9000)))
+    rows = tokens.tokenize(" ".join(words * 2).encode(), ord(" "))
+    assert rows.values == words
+    assert rows.codes.tolist() == list(range(len(words))) * 2
+
+
+@given(
+    st.lists(st.lists(st.text("ab \x1e", max_size=2), max_size=9), min_size=1, max_size=40)
+    | st.lists(st.lists(st.integers(1, 5) | st.just(2**40), max_size=9), min_size=1, max_size=40)
+)
+def test_lists_come_back_trimmed_and_without_repeats(tiny_blocks, lists):
+    trimmed = [[i.strip() if isinstance(i, str) else i for i in row] for row in lists]
+    wanted = [[item for item in dict.fromkeys(row) if item != ""] for row in trimmed]
+    found = am.read(lists, layout="baskets")
+    assert found.to_lists() == wanted
+    assert found.item_counts.tolist() == [sum(i in row for row in wanted) for i in found.items]
+
+
+@pytest.mark.parametrize("odd", [True, "1"])
+def test_long_lists_of_numbers_are_checked_for_other_types(odd):
+    with pytest.raises(am.AssocError, match="holds both"):
+        am.read([[1, 2, 3]] * 1000 + [[odd]])
+
+
+@pytest.mark.parametrize(
+    "odd_line",
+    ["", "order,item,qty", '7,"two\nlines",1', "7,tea", "7, tea ,1.0", "Total,,9", '7,12" pie,1'],
+)
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_arrow_reads_a_file_as_a_small_one_is_read(monkeypatch, odd_line, line_end):
+    saved = io.StringIO()
+    rows = [[k // 2, ["tea", "beans, baked", "é"][k % 3], k % 5 - 1] for k in range(40)]
+    csv.writer(saved, lineterminator="\n").writerows([["order", "item", "qty"], *rows])
+    lines = saved.getvalue().split("\n")
+    whole = line_end.join(["Sales", *lines[:30], odd_line, *lines[30:]])
+    small = am.parse(whole)
+    monkeypatch.setattr(sys.modules["assoc_magic.reading.build.tabulate"], "_ARROW_BYTES", 0)
+    large = am.parse(whole)
+    assert (large.head(99), large.notes) == (small.head(99), small.notes)
+
+
+def test_a_long_file_is_read_without_pandas_or_numba(tmp_path):
+    path = tmp_path / "lines.csv"
+    path.write_text("order,item\n" + "".join(f"SO{k // 2},item {k % 7}\n" for k in range(50_000)))
+    script = (
+        f"import sys, assoc_magic as am; repr(am.read({str(path)!r}))\n"
+        "print([name for name in ('pandas', 'numba') if name in sys.modules])"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True)
+    assert done.stdout.strip() == b"[]", done.stderr
+
+
+def test_a_cancelled_job_stops_reading():
+    cancel = threading.Event()
+    cancel.set()
+    with job(cancel=cancel), pytest.raises(Cancelled):
+        am.parse("tea, jam\n" * 10_000)
