@@ -3,6 +3,7 @@
 import compileall
 import gzip
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -78,7 +79,7 @@ def first_use(data: Path | None, scratch: Path, only: str) -> None:
     print_header("The first report", "input", "mlxtend", "new install", "warm cache")
     warm = str(scratch / "warm")
     for name, path, share, flags, rows in _cases(data, scratch):
-        if only not in name:
+        if not re.search(only, name):
             continue
         ours = _OURS.format(path=path.as_posix(), share=share, flags=flags)
         theirs = _MLXTEND.format(path=path.as_posix(), share=share, rows=rows)

@@ -6,6 +6,7 @@ python benchmarks/mining.py [--data FOLDER] [JOB ...]
 
 import argparse
 import os
+import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -36,7 +37,9 @@ def main() -> None:
         default=os.environ.get("ASSOC_MAGIC_DATA"),
         help="the folder of real data sets; without it, only the synthetic ones run",
     )
-    parser.add_argument("--only", default="", help="run the workloads whose name holds this")
+    parser.add_argument(
+        "--only", default="", help="run the workloads whose name matches this regex"
+    )
     arguments = parser.parse_args()
     jobs = arguments.jobs or JOBS
     if unknown := set(jobs) - set(JOBS):
@@ -49,8 +52,8 @@ def main() -> None:
 
 def _run(jobs: list[str], data: Path | None, scratch: Path, only: str) -> None:
     if set(jobs) & set(ON_WORKLOADS):
-        loads = (workloads.real(data, scratch) if data else []) + workloads.synthetic(scratch)
-        loads = [load for load in loads if only in load.name]
+        loads = (workloads.real(data, scratch, only) if data else []) + workloads.synthetic(scratch)
+        loads = [load for load in loads if re.search(only, load.name)]
         if chosen := [job for job in peers.PYFIM_JOBS if job in jobs]:
             peers.against_pyfim(loads, chosen)
         if chosen := [job for job in FRAME_PEERS if job in jobs]:

@@ -1,6 +1,7 @@
 """Pair rules, questions about one item, the use of cores, and requests that cannot be met."""
 
 import multiprocessing
+import re
 import resource
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -49,7 +50,7 @@ def pair_rules(data: Path, only: str) -> None:
         basket, item = lines.columns
         options = {"basket": basket, "item": item, "max_len": 2, "min_confidence": 0}
         for support in (3, 10, 50):
-            if only not in (name := f"{title} at {support}"):
+            if not re.search(only, name := f"{title} at {support}"):
                 continue
             share = (support - 0.5) / lines[basket].nunique()
             ours = partial(_rules, lines, {**options, "min_support": support})
@@ -70,7 +71,7 @@ def one_item(data: Path, only: str) -> None:
         ("mushrooms", {"lhs": "stalk_color_above_ring=b"}),
         ("mushrooms", {"rhs": "type=*"}),
     ]:
-        if only not in name:
+        if not re.search(only, name):
             continue
         baskets = _read(data, name)
         result = am.fpgrowth(baskets, **options)
@@ -91,7 +92,7 @@ def one_item(data: Path, only: str) -> None:
 def cores(data: Path, only: str) -> None:
     print_header("All cores against one (our time in brackets)", "workload", "closed", "maximal")
     for name, support in [("chess", 1200), ("retail", 5), ("T10I4D100K", 5), ("Online Retail", 50)]:
-        if only in name:
+        if re.search(only, name):
             cells = []
             for target in ("closed", "maximal"):
                 mine = partial(am.fpgrowth, _read(data, name), support, target=target)
@@ -122,7 +123,7 @@ def hopeless(data: Path, only: str) -> None:
         ("chess", {"min_support": "1%", "target": "closed"}),
         ("one basket of 20", {"min_support": 1, "non_redundant": True}),
     ]:
-        if only in name:
+        if re.search(only, name):
             with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
                 seconds, peak = pool.submit(_refused, data, name, options).result()
             print_row([f"{name}, {_spelt(options)}", f"{seconds:.1f} s", f"{peak:,.0f} MB"])

@@ -1,5 +1,6 @@
 """The data sets and thresholds that the benchmark runs."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -73,7 +74,7 @@ def complete_journey(scratch: Path) -> Workload:
     return Workload("Complete Journey", write(scratch / "journey.tsv", baskets, "\t"), 156, "\t")
 
 
-def real(data: Path, scratch: Path) -> list[Workload]:
+def real(data: Path, scratch: Path, only: str = "") -> list[Workload]:
     groceries, retail = data / "files/groceries.csv", data / "fimi/retail.dat"
     return [
         Workload("groceries", groceries, 10, ","),
@@ -85,5 +86,4 @@ def real(data: Path, scratch: Path) -> list[Workload]:
         Workload("retail", retail, 18),
         Workload("T10I4D100K", data / "fimi/T10I4D100K.dat", 50),
         Workload("fruithut", data / "files/fruithut.txt", 50),
-        complete_journey(scratch),
-    ]
+    ] + ([complete_journey(scratch)] if re.search(only, "Complete Journey at 156") else [])
