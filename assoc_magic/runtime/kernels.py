@@ -136,7 +136,7 @@ def _compiled_form(build: Build, seconds: float, pauses: bool) -> Callable[..., 
         _wait_for_compile(build)
     elif not build.is_on_disk():
         background(os.getpid()).request(build)
-    elif cost > load_seconds:
+    elif seconds > load_seconds or cost > 2 * load_seconds:  # time spent tells less of what is left
         wait_for("Loading the engine", build.load)
     return build.compiled
 
