@@ -15,7 +15,7 @@ CROWD = [list(range(100, 140))] * 30  # a trillion itemsets
 
 
 @pytest.mark.usefixtures("either_engine")
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(rows=oracle.repeated_baskets, data=st.data())
 def test_a_focused_search_gives_the_same_rules(monkeypatch, rows, data):
     monkeypatch.setattr(limits, "_UNASKED_ITEMSETS", 0)

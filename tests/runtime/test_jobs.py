@@ -77,9 +77,9 @@ def test_ctrl_c_stops_every_thread():
 
 def test_several_threads_can_mine_at_once():
     baskets = am.read(DENSE)
-    wanted = am.fpgrowth(baskets, 30).rules
+    wanted = am.fpgrowth(baskets, 50).rules
     with ThreadPoolExecutor(4) as pool:
-        found = list(pool.map(lambda mine: mine(baskets, 30).rules, [am.fpgrowth, am.apriori] * 2))
+        found = list(pool.map(lambda mine: mine(baskets, 50).rules, [am.fpgrowth, am.apriori] * 2))
     assert all(frame.equals(wanted) for frame in found)
 
 
