@@ -9,6 +9,9 @@ if TYPE_CHECKING:
     from IPython.core.interactiveshell import InteractiveShell
 
     from .data.baskets import Baskets
+    from .models.estimator import RuleClassifier
+    from .models.file import load
+    from .models.recommender import Recommender
     from .notebook.panel import Panel
     from .result import Result, apriori, fpgrowth
     from .sources import parse, read
@@ -18,9 +21,12 @@ __all__ = [
     "Baskets",
     "LimitError",
     "Panel",
+    "Recommender",
     "Result",
+    "RuleClassifier",
     "apriori",
     "fpgrowth",
+    "load",
     "parse",
     "read",
 ]
@@ -29,9 +35,12 @@ __all__ = [
 _HOMES = {
     "Baskets": "data.baskets",
     "Panel": "notebook.panel",
+    "Recommender": "models.recommender",
     "Result": "result",
+    "RuleClassifier": "models.classifier",
     "apriori": "result",
     "fpgrowth": "result",
+    "load": "models.file",
     "parse": "sources",
     "read": "sources",
 }

@@ -7,14 +7,14 @@ from os import PathLike
 from typing import TYPE_CHECKING, Any, Unpack
 
 from .analysis.run import Analysis
-from .data.baskets import Baskets, LocalBaskets
+from .data.baskets import Baskets
 from .errors import AssocError
 from .mining.engine import baskets_holding
 from .mining.ordering import top_itemsets
 from .options.calls import lists_options, run_options
 from .options.keywords import MiningKeywords, RunKeywords
 from .rules.evaluation import recounted
-from .rules.recommendation import one_basket, recommend
+from .rules.recommendation import in_memory, known_rows, one_basket, recommend
 from .rules.ruleset import Rules
 from .runtime.jobs import job
 from .sources import read, read_like
@@ -155,15 +155,11 @@ class Result:
 
     @job()
     def recommend(
-        self, basket: Iterable[Hashable], top: int | None = None, by: str = "confidence"
+        self, basket: Any, top: int | None = None, by: str = "confidence"
     ) -> "pd.DataFrame":
         """The items to add to a basket, best first, each with the rule behind it."""
-        items = _items(basket)
-        if getattr(basket, "ndim", 1) == 2 or any(isinstance(item, list | set) for item in items):
-            raise AssocError("recommend takes the items of one basket: use recommend_many.")
-        found = recommend(
-            self.analysis.rules, self.baskets, one_basket(self.baskets, items), top, by
-        )
+        analysis, rows = self.analysis, one_basket(self.baskets, basket)
+        found = recommend(analysis.rules, self.baskets, analysis.constraints, rows, top, by)
         return frames.recommendations_frame(found, self._rule_sets, self.analysis.measures)
 
     @job()
@@ -171,10 +167,10 @@ class Result:
         self, baskets: Any, top: int | None = 3, by: str = "confidence"
     ) -> "pd.DataFrame":
         """The ``top`` items for each of many baskets: ``Baskets`` or whatever ``read`` takes."""
-        others = read_like(baskets, self.baskets)
-        if not isinstance(others, LocalBaskets):
-            raise AssocError("recommend_many takes baskets in memory: pass frame.toArrow().")
-        found = recommend(self.analysis.rules, self.baskets, others, top, by)
+        own, analysis = self.baskets, self.analysis
+        others = in_memory(read_like(baskets, own), "recommend_many")
+        rows = known_rows(others, own.labels, own.spec)
+        found = recommend(analysis.rules, own, analysis.constraints, rows, top, by)
         table = frames.recommendations_frame(found, self._rule_sets, self.analysis.measures)
         table.insert(0, "basket", others.ids_of(found.row))
         table.insert(1, "rank", found.place + 1)
