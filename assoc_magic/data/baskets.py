@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
@@ -11,20 +11,18 @@ import numpy as np
 
 from ..errors import AssocError, LimitError, counted
 from ..options.line import Origin
-from ..runtime.jobs import run_tasks, spans, thread_count
-from ..runtime.kernels import Array, Kernel
+from ..runtime.kernels import Array
 from .groups import Groups, numbered
 from .labels import Labels
 from .ragged import Ragged
 from .spec import ReadSpec
 from .summary import summary_html, summary_text
+from .tidying import MAX_ENTRIES, merged_values, tidy_and_count
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MAX_TOTAL = 2**53  # counts stay exact as floats
-MAX_ENTRIES = 2**31 - 1
-_THREAD_ENTRIES = 200_000
 
 
 def check_total_weight(total: float) -> None:
@@ -181,8 +179,8 @@ class LocalBaskets(Baskets):
             check_total_weight(weights.sum(dtype=float))
         weights = np.require(weights, np.int64, ["C", "W"])
         if values is not None:
-            values = _merged_values(Ragged(offsets, codes), values, len(items))
-        item_counts, size_counts = _tidy_and_count(offsets, codes, weights, len(items))
+            values = merged_values(Ragged(offsets, codes), values, len(items))
+        item_counts, size_counts = tidy_and_count(offsets, codes, weights, len(items))
         codes = codes[: offsets[-1]].view(np.uint32)
         if not (used := item_counts > 0).all():
             items = [items[code] for code in np.flatnonzero(used).tolist()]
@@ -243,7 +241,7 @@ class LocalBaskets(Baskets):
     def take(self, rows: Array) -> Self:
         """Some rows, by number. Items keep their codes, even those that no row holds now."""
         taken, weights = self.rows.take(rows), self.weights[rows]
-        item_counts, size_counts = _tidy_and_count(
+        item_counts, size_counts = tidy_and_count(
             taken.offsets, taken.codes.view(np.int32), weights, len(self.labels)
         )
         return replace(
@@ -285,80 +283,3 @@ def _table(own: dict[str, Any], attributes: dict[Any, Any], kind: str) -> "pd.Da
         if pd.api.types.infer_dtype(cells) == "integer" and pd.isna(cells).any():
             columns[name] = pd.array(cells.tolist())
     return pd.DataFrame(columns).infer_objects()
-
-
-def _merged_values(rows: Ragged, values: Array, n_items: int) -> Array:
-    """The values of the entries that tidying keeps, each with those of its repeats added."""
-    merged = np.array(values, float)
-    kernel = _add_repeats.sized(4 * len(values))
-    return merged[: kernel(rows.offsets, rows.codes, merged, np.full(n_items, -1))]
-
-
-@Kernel
-def _add_repeats(offsets: Array, codes: Array, values: Array, last_place: Array) -> int:
-    kept = 0
-    for row in range(len(offsets) - 1):
-        row_start = kept
-        for entry in range(offsets[row], offsets[row + 1]):
-            code = codes[entry]
-            if code >= 0 and last_place[code] >= row_start:
-                values[last_place[code]] += values[entry]
-            elif code >= 0:
-                last_place[code], values[kept] = kept, values[entry]
-                kept += 1
-    return kept
-
-
-def _tidy_and_count(
-    offsets: Array, codes: Array, weights: Array, n_items: int
-) -> tuple[Array, Array]:
-    """Close up gaps and repeats in place. Returns the baskets of each item and of each size."""
-    threads = min(thread_count(), len(codes) // max(_THREAD_ENTRIES, 4 * n_items) + 1)
-    parts = [(a, b, int(offsets[a])) for a, b in spans(len(weights), threads) or [(0, 0)]]
-    kernel = _merge_repeats.sized(9 * len(codes))  # a search follows, so a load pays sooner
-
-    def tidy(part: tuple[int, int, int]) -> tuple[Array, Array]:
-        first, stop, start = part
-        last_row = np.full(n_items, -1, np.int32)
-        items, sizes = np.zeros(n_items, np.int64), np.zeros(n_items + 1, np.int64)
-        ends = offsets[first + 1 : stop + 1]
-        longest = kernel(start, ends, codes, weights[first:stop], last_row, items, sizes)
-        return items, sizes[: longest + 1]
-
-    counts = run_tasks("Reading", parts, tidy, threads)
-    offsets[0] = 0
-    size_counts = np.zeros(max(len(sizes) for _, sizes in counts), np.int64)
-    for (first, stop, start), (_, sizes) in zip(parts, counts, strict=True):
-        size_counts[: len(sizes)] += sizes
-        if gap := start - offsets[first]:
-            codes[start - gap : offsets[stop] - gap] = codes[start : offsets[stop]]
-            offsets[first + 1 : stop + 1] -= gap
-    return reduce(np.add, (items for items, _ in counts)), size_counts
-
-
-@Kernel
-def _merge_repeats(
-    start: int,
-    ends: Array,
-    codes: Array,
-    weights: Array,
-    last_row: Array,
-    item_counts: Array,
-    size_counts: Array,
-) -> int:
-    """Tidy and count the rows that run from ``start`` to ``ends``. Returns the largest size."""
-    kept = start
-    longest = 0
-    for row in range(len(weights)):
-        row_start, stop, weight = kept, ends[row], weights[row]
-        for code in codes[start:stop]:
-            if code >= 0 and last_row[code] != row:
-                last_row[code] = row
-                item_counts[code] += weight
-                codes[kept & MAX_ENTRIES] = code  # the mask spares a check for negatives
-                kept += 1
-        ends[row] = kept
-        size_counts[kept - row_start] += weight
-        longest = max(longest, kept - row_start)
-        start = stop
-    return longest
