@@ -23,7 +23,6 @@ BASKETS = [list(range(start, start + 4)) for start in range(0, 16, 4)] * 2
 TABLE = pa.table({"items": BASKETS})
 
 
-@pytest.mark.spark35
 def test_limits_and_retries(cluster, frame_of, monkeypatch, tmp_path):
     frame, received, lost = frame_of(cluster, TABLE), [], tmp_path / "lost"
     map_in_arrow = type(frame).mapInArrow

@@ -85,7 +85,7 @@ def test_an_array_column_with_skewed_partitions(cluster, frame_of, cached_count)
         assert_same_result(am.apriori(baskets, support), expected)
         assert_frame_equal(found.matching(["item 1", "bag"]), expected.matching(["item 1", "bag"]))
     assert cached_count() == 0
-    assert baskets.head(3) == expected.baskets.head(3)
+    assert [items for _, items in baskets.head(3)] == expected.baskets.to_lists()[:3]
     assert "in Spark" in repr(found)
     needing_rows = [baskets.to_lists, found.explain, found.tree, found.substitutes]
     for call in [*needing_rows, lambda: found.findings, lambda: am.Recommender(baskets)]:
