@@ -20,7 +20,7 @@ def asset(name: str) -> str:
 
 def _sheet(name: str) -> str:
     """With what both forms of the panel share, and without comments or line breaks."""
-    own = re.sub(r"(?s)/\*.*?\*/|\n *", "", asset("shared.css") + asset(name))
+    own = re.sub(r"(?s)(/\*.*?\*/|\s)+", " ", asset("shared.css") + asset(name))
     return markup.STYLE + rule_detail.STYLE + own
 
 

@@ -224,6 +224,7 @@ class Panel(widgets.VBox):  # type: ignore[misc]
         self._confidence.show(options)
         self._controls.show(options, latest)
         self._viewer.show(screen)
-        self._line.value = line_html(self._magic_line())
+        if not screen.stale_tables:  # the line is that of the tables on show
+            self._line.value = line_html(self._magic_line())
         self._strip.show(screen.strip)
         self._status.value = status_html(screen, self._warning)
