@@ -85,7 +85,7 @@ class Ranker:
             model = model._replace(offsets=np.zeros_like(model.offsets))
         lengths = np.append(np.diff(model.offsets), 0)
         steps = 8 * int(lengths[rows.codes].sum()) + 5 * n_rows * width
-        kernel = _rank.sized(steps)
+        kernel = _rank.sized(steps, pauses=True)
 
         def fill(first: int, picks: Picks) -> None:
             reasons, backed, filled = np.full((3, n_items), -1)
@@ -94,7 +94,8 @@ class Ranker:
             )
             kernel(rows, first, model, self.n_offered, scratch, picks)
 
-        return pick_in_parts(n_rows, width, steps // 4, fill)
+        # In short parts, so that a job can start in Python and switch once there is a compile.
+        return pick_in_parts(n_rows, width, 3 * steps, fill)
 
 
 @Kernel

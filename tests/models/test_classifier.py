@@ -135,9 +135,9 @@ def test_predict_takes_a_typed_table_with_weights_and_gaps(shell):
     [("livd", "Did you mean 'lived'"), ("name", "a column of classes"), ("one", "two or more")],
 )
 def test_predict_refuses_a_column_that_holds_no_classes(ship, shell, column, message):
-    shell.user_ns["ship"] = ship.assign(one="x")
+    shell.user_ns["people"] = ship.assign(one="x")
     with pytest.raises(UsageError, match=message):
-        shell.run_line_magic("fpgrowth", f"ship --predict {column}")
+        shell.run_line_magic("fpgrowth", f"people --predict {column}")
 
 
 def test_without_scikit_learn_it_says_how_to_get_it():
