@@ -8,6 +8,7 @@ import argparse
 import os
 import statistics
 import timeit
+import tracemalloc
 from functools import cache, partial
 from pathlib import Path
 
@@ -20,7 +21,7 @@ from scipy import sparse
 from sklearn import datasets
 from sklearn.model_selection import StratifiedKFold, cross_val_score
 from sklearn.tree import DecisionTreeClassifier
-from timing import ms, peak_megabytes, print_header, print_row, race
+from timing import ms, print_header, print_row, race
 
 import assoc_magic as am
 
@@ -131,7 +132,11 @@ def hits(folder, only):
 def speed(folder, only):
     lines = journey()[["basket_id", "product_id"]]
     fit = partial(am.Recommender, lines, basket="basket_id", item="product_id")
-    model, megabytes = fit(), peak_megabytes(fit)
+    model = fit()
+    tracemalloc.start()  # resident memory would hide what the first fit left free
+    fit()
+    megabytes = tracemalloc.get_traced_memory()[1] / 1e6
+    tracemalloc.stop()
 
     def their_fit():
         return rusket.ItemKNN.from_transactions(lines, "basket_id", "product_id").fit()
