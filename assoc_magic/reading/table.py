@@ -226,6 +226,8 @@ class Table:
 
     def cells_of(self, columns: Sequence[Column]) -> Rows:
         """The cells of some columns, row by row, with one set of values."""
+        if self.rows is not None and len(columns) == len(self.columns):
+            return self.rows
         if self.rows is not None:
             codes, chosen = self.rows.codes.copy(), set(columns)
             for position in (k for k, column in enumerate(self.columns) if column not in chosen):

@@ -209,6 +209,7 @@ def test_measurements_are_not_taken_for_ids():
         ([["tea", 0], ["tea", 1]], [["tea", 0], ["tea", 1]]),
         ([["g", "c", "g"], [], ["f", "c"]], [["g", "c"], [], ["f", "c"]]),
         ([[], []], [[], []]),
+        ([["i1", "i2"]] * 3, [["i1", "i2"]] * 3),
         (
             pd.DataFrame([["a", "b"], ["b", None]], columns=["b", "a"]),
             [["b", "a"], ["a", "b"], ["b"]],

@@ -175,6 +175,7 @@ def test_a_missing_file(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "options", "baskets", "items"),
     [
+        ("fimi/connect.dat", {}, 67557, 129),
         ("fimi/retail.dat", {}, 88162, 16470),
         ("files/groceries_padded.csv", {}, 9835, 169),
         ("files/store_data.csv", {}, 7501, 118),

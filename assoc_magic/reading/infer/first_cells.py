@@ -75,8 +75,10 @@ class FirstCells:
             return True
         count = len(self.firsts)
         is_unlikely = count > 3 and novelty(self.others) ** count < UNLIKELY
-        is_varied = max(map(len, self.rows)) < 4 or count >= len(self.rows) / 10
-        return is_varied and (is_unlikely or bool(self._step and count > 2))
+        if not is_unlikely and not (self._step and count > 2):
+            return False
+        column = self.scene.free[0]
+        return max(map(len, self.rows)) < 4 or column.n_values > max(3, column.size / 100)
 
     def _are_plainly_ids(self) -> bool:
         is_serial = self._step or common_shape(self.firsts) == "date"

@@ -76,7 +76,7 @@ def _recurring_share(row: list[Any], body: Sample) -> float:
 def _sign(
     row: list[Any], body: Sample, sep: str | None, recurring: float, is_repeated: bool
 ) -> Sign:
-    if not filled(row):
+    if not filled(row) or (is_repeated and not body):
         return Sign.NONE
     if (sign := _as_positions(row, body, sep)) is not None:
         return sign

@@ -11,6 +11,7 @@ from ..build.cells import LETTERS
 from ..build.tabulate import header_names
 from ..load import Loaded
 from ..load.text import Text, split
+from ..names import role
 from ..request import Request
 from ..table import SAMPLE_CELLS, SAMPLE_ROWS, Table
 from .dialect import MARKS, SEP_NAMES, is_regular, sample_lines, separator
@@ -114,7 +115,8 @@ def _header_row(
     if said or any(not str(name).isdecimal() for name in request.named()):
         return found.row
     if isinstance(source, Table) and source.format == "lists":
-        return found.row if found.sign == Sign.NAMES and filled(rows[found.row])[1:] else None
+        has_roles = len(filled(map(role, filled(rows[found.row])))) > 1
+        return found.row if found.sign == Sign.NAMES and has_roles else None
     words = filled(rows[0])
     if found.sign > Sign.UNSURE:
         return found.row

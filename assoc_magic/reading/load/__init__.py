@@ -155,4 +155,5 @@ def _json(text: str, file: File) -> Any:
     except RecursionError:
         raise AssocError("The JSON is nested too deeply: give a list of lists of items.") from None
     is_lines = {".jsonl", ".ndjson"} & {suffix.lower() for suffix in file.path.suffixes}
-    return values[0] if len(values) == 1 and not is_lines else values
+    is_whole = len(values) == 1 and (not is_lines or "{" in text.lstrip()[1:].lstrip()[:1])
+    return values[0] if is_whole else values

@@ -4,6 +4,7 @@ import csv
 import io
 import operator
 import re
+from array import array
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, reduce
@@ -93,7 +94,8 @@ def split(data: bytes, sep: str) -> tuple[Rows, Array]:
     """
     delimiter = sep if len(sep.encode()) == 1 and sep not in '"\r\n' else _UNIT
     for mark in FAMILIES.get(sep, [sep]):
-        data = data if mark == delimiter else data.replace(mark.encode(), delimiter.encode())
+        if mark != delimiter and mark.encode()[0] in data:
+            data = data.replace(mark.encode(), delimiter.encode())
     is_plain = len(data) > 10 * FEW_CELLS and b'"' not in data
     rows = tokenize(data, ord(delimiter)) if is_plain else None
     if rows is None:
@@ -136,19 +138,30 @@ def rows_of_lists(lists: Sequence[Collection[Any]]) -> Rows:
     >>> rows_of_lists([["tea", " jam"], [], ["jam", None]]).head()
     [['tea', 'jam'], [], ['jam', None]]
     """
-    widths = np.fromiter(map(len, lists), np.int64, len(lists))
+    lengths: list[int] = []
+    joined: list[str] | None = []
+    for start in range(0, len(lists), 400):  # a batch is visited twice while it is in the cache
+        batch = lists[start : start + 400]
+        lengths += map(len, batch)
+        try:
+            if joined is not None:
+                joined += [_RECORD.join(map(_UNIT.join, batch))]
+        except TypeError:  # not all text
+            joined = None
+    widths = np.frombuffer(array("q", lengths), np.int64)
     offsets = offsets_of(widths)
-    if offsets[-1] > FEW_CELLS and (rows := _joined_and_split(lists, widths)) is not None:
+    if joined and offsets[-1] > FEW_CELLS and (rows := _split_again(joined, widths)) is not None:
         return Rows(offsets, rows.codes, rows.values)
     values, codes = code_values(reduce(operator.iadd, lists, []))
     return Rows(offsets, codes, values)
 
 
-def _joined_and_split(lists: Sequence[Collection[Any]], widths: Array) -> Rows | None:
+def _split_again(joined: list[str], widths: Array) -> Rows | None:
     """Lists of text are coded fastest as one text, unless an item holds a joining character."""
     try:
-        data = _RECORD.join([*map(_UNIT.join, filter(len, lists)), ""]).encode()
-    except (TypeError, UnicodeEncodeError):
+        rows = tokenize(_RECORD.join([*joined, ""]).encode(), ord(_UNIT), ord(_RECORD))
+    except UnicodeEncodeError:
         return None
-    rows = tokenize(data, ord(_UNIT), ord(_RECORD))
-    return rows if rows is not None and np.array_equal(rows.lengths, widths[widths > 0]) else None
+    if rows is None or not np.array_equal(rows.lengths, np.maximum(widths, 1)):
+        return None
+    return rows if widths.all() else rows.select(np.flatnonzero(widths))

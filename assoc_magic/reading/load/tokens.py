@@ -11,7 +11,7 @@ from ..cleaning import clean_distinct
 from ..coding import factorize
 from ..table import Rows
 
-BLOCK_BYTES = 1 << 19
+BLOCK_BYTES = 1 << 18
 _LONGEST = 128  # bytes in a cell: each takes the room of its block's longest
 # Row k has k bytes set, and so cuts a cell off at its length.
 _MASKS = (np.tri(_LONGEST + 1, _LONGEST, -1, np.uint8) * 255).view(np.uint64)
