@@ -135,6 +135,7 @@ def test_returns_are_left_out_unless_they_are_asked_for():
 
 
 def test_weights():
+    assert len(am.read(pd.DataFrame({"tea": 1, "jam": [3, 0], "n": [10, 5]}), weight="n")) == 15
     baskets = am.read(LONG.assign(n=[3.0, 3, 0, 0, 0, 2**32]), weight="n")
     assert (len(baskets), baskets.to_lists()) == (3 + 2**32, [SHOP[0], SHOP[2]])
     assert len(am.read({frozenset("ab"): 3, frozenset("a"): 2})) == 5

@@ -103,7 +103,8 @@ def _are_amounts(scene: Scene, columns: list[Column]) -> bool:
 
 def _is_evident(labels: list[Column], amounts: list[Column], cells: list[Column]) -> bool:
     """Whether this is no table of attributes."""
-    return all(map(_names_baskets, labels)) and (not amounts or _absent_share(cells) > 1 / 3)
+    is_sparse = not amounts or max(_absent_share(cells), _absent_share(amounts)) > 1 / 3
+    return is_sparse and all(map(_names_baskets, labels))
 
 
 def _without_dense(
