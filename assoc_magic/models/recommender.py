@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Self, Unpack
 
 import numpy as np
 
-from ..data.baskets import LocalBaskets
+from ..data.baskets import LocalBaskets, Offer
 from ..data.frames import frame
 from ..errors import counted
 from ..markup import printable
@@ -50,7 +50,8 @@ class Recommender:
         with job():
             baskets = in_memory(read(data, **reading), "Recommender")
             self._fit = PairModel.fitted(baskets, exclude)
-        self._files, self._notes = baskets.files, baskets.notes
+        self._files = baskets.files
+        self._notes = [note for note in baskets.notes if not isinstance(note, Offer)]
 
     def recommend(self, basket: Any, top: int | None = 5) -> "pd.DataFrame":
         """The ``top`` items to offer with one basket, best first, each with its reason."""
