@@ -32,6 +32,7 @@ _MOST_BYTES, _MOST_ROWS = 60_000_000, 2_000_000
 
 def add_completion(shell: InteractiveShell) -> None:
     if not hasattr(completer, "context_matcher"):  # before IPython 8.6, as in Colab
+        shell.set_hook("complete_command", _complete_flag, re_key=_START.pattern)
         return
 
     def matcher(context: Any) -> Any:
@@ -60,6 +61,10 @@ def add_completion(shell: InteractiveShell) -> None:
     completer.context_matcher(identifier=__name__, priority=100)(matcher)  # marks it in place
     matchers: Any = shell.Completer.custom_matchers
     matchers[:] = [m for m in matchers if getattr(m, "__module__", "") != __name__] + [matcher]
+
+
+def _complete_flag(shell: InteractiveShell, event: Any) -> list[str]:
+    return _flags() if event.symbol.startswith("-") else []
 
 
 @dataclass

@@ -246,3 +246,7 @@ def test_baskets_in_a_variable_remember_how_they_were_read(shell):
     result = value(shell, "%apriori baskets -s 1")
     assert result.evaluate(lines[2:])["other confidence"].tolist() == [1, 0.5]
     assert result.baskets.origin.line(min_support=2) == "%apriori baskets -s 2"
+
+
+def test_tab_completes_a_flag_on_any_ipython(shell):
+    assert "--min-support" in shell.complete("--min-s", "%fpgrowth data --min-s", 22)[1]
