@@ -49,10 +49,11 @@ _ROLES = {
     "id": rf"{_ID}|sno|srno|slno|index|row(?:id|labels)?|序号",
     "line": ".*(?:line|position|seq|sequence)(?:no|nr|num|number|id)?",
     "measure": (
-        ".*(?:price|amount|value|cost|total|sales|revenue|discount|tax|profit|rating|preis|betrag|"
+        ".*(?:price|amount|value|cost|total|sales|revenue|discount|tax|profit|rating|preis|betrag|summe|"
         "prix|precio|preço|harga|价|金额|金額|価|цена|сумма).*|count|weight|freq|frequency"
     ),
     "date": ".*(?:date|time|timestamp|datum|fecha|tanggal|日期|时间|日付|дата)|day",
+    "place": f"(?:store|shop|branch|till|register|terminal|filiale|tienda|magasin)(?:{_ID}|name)?",
     "attribute": (
         ".*(?:class|label|type|category|status|colou?r|size|shape|city|country|region|level|group|"
         "department|method|notes?|remarks?|comments?)(?:id|name|code)?|age|sex|gender|income|year"
@@ -84,7 +85,7 @@ def role(name: Any) -> str | None:
     >>> role("InvoiceNo"), role("Items Bought"), role("trip_id"), role("milk")
     ('order', 'item', 'id', None)
     """
-    key = name_key(name)[-60:]
+    key = name_key(str(name).rpartition("/")[2])[-60:]  # as in Order Lines/Product
     if found := _ROLE.fullmatch(key):
         return found.lastgroup
     return "id" if _ID_ENDING.search(str(name)) else "code" if key.endswith("code") else None

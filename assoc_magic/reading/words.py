@@ -16,7 +16,7 @@ _DATE = re.compile(
     r"|\d\d?:\d\d(?::\d\d)?(?: ?[AP]M)?"
 )
 _TOTAL = re.compile(
-    r"(?:grand |sub)?totals?:?|sum|summe|gesamt\w*|总计|合计|合計|итого|\(\d+ rows?(?: \w+)?\)"
+    r"(?:grand |sub)?totals?:?|sum|summe|gesamt\w*|总计|合计|合計|итого|\(?\d+ rows?\b.*"
 )
 
 # What programs write for a missing value, and what people do. The latter may also be an item.

@@ -53,7 +53,13 @@ def test_a_folder_a_pattern_or_a_list_of_files(tmp_path, kind):
             path, **details
         )
     (tmp_path / ".hidden").touch()
-    for source in (tmp_path, str(tmp_path / f"*.{kind}"), paths, list(map(str, paths))):
+    for source in (
+        tmp_path,
+        str(tmp_path / f"*.{kind}"),
+        paths,
+        iter(paths),
+        list(map(str, paths)),
+    ):
         baskets = am.read(source)
         assert (baskets.to_lists(), baskets.files) == (SHOP, tuple(paths))
 
@@ -149,7 +155,12 @@ def test_arff(rows):
 
 @pytest.mark.parametrize(
     "text",
-    ["1:10:10\n2 3:7:-3 10", "% a shop\n# of two\n1\n% more\n2 3", "# x\n1:-1:-1\n2 3:2:1 1"],
+    [
+        "1:10:10\n2 3:7:-3 10",
+        "% a shop\n# of two\n1\n% more\n2 3",
+        "#a b\n1\n%c\n2 3",
+        "# x\n1:-1:-1\n2 3:2:1 1",
+    ],
 )
 def test_spmf(text):
     assert am.parse(text).to_lists() == [["1"], ["2", "3"]]

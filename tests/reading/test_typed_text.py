@@ -62,6 +62,15 @@ SHOPS = [
     ),
     lines("T{n},{items}"),
     lines("{n}-{items}"),
+    *(
+        lines(form)
+        for form in ["Order {n} (Ann): {items}", "10:0{n} {items}", "t_{{{n}}} = {{{items}}}"]
+    ),
+    lines("{items}\n", join="\n"),
+    "Respondent,bread,milk,beer,eggs\n7,bread,milk,,\n4,bread,,beer,eggs\n9,,milk,,",
+    "TID bread milk beer eggs\nT1 1 1 - -\nT2 1 - 1 1\nT3 - 1 - -",
+    "Order,Order Lines/Product\n1,bread\n1,milk\n2,bread\n2,beer\n2,eggs\n3,milk",
+    "order_id,item_id,name\n1,1,bread\n1,2,milk\n2,3,bread\n2,4,beer\n2,5,eggs\n3,6,milk",
     *(lines("{items}", join=j) for j in ["، ", " - ", "/", "+"]),
     "2 x bread, milk\n1 x bread, beer, eggs (x6)\nmilk x2",
     "trip,bread,milk,beer,eggs\n1,1,1,0,0\n2,1,0,1,1\n3,0,1,0,0",
@@ -271,6 +280,7 @@ def test_numbered_items(text):
         "milk (1 l),tea\ntea (green),milk",
         "(organic) milk,tea\ntea",
         "[new] milk,tea\ntea",
+        "[misc],tea\ntea,jam\njam,egg",
         "milk chocolate,tea\nmilk,chocolate",
         "'tis the season,tea\n'twas,jam",
         "C#,F#\n#python,C#",

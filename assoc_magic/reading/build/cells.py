@@ -193,7 +193,7 @@ def is_present(value: Any) -> bool | None:
 def _are_present(table: Table, column: Column, mark: Any) -> Array:
     if column.n_values > 12 and column.numbers is not None:
         return np.asarray(column.numbers > 0)
-    said = [value == mark or is_present(value) for value in column.values]
+    said = [value in (mark, column.title) or is_present(value) for value in column.values]
     if None in said:
         rule = "which is no yes, no or quantity: correct it, or --drop the column."
         raise unfit_cell(table, column, said.index(None), rule)

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...data.ragged import offsets_of
 from ...data.spec import ReadSpec
+from ...data.summary import Aside
 from ...errors import AssocError, counted
 from ...options import Affects
 from ...runtime.kernels import Array
@@ -85,7 +86,7 @@ def _body(rows: Rows, top: int, spec: ReadSpec, first: int) -> tuple[Table, Arra
         )
     repeats = np.logical_or.reduce([_are_like(body, rows[k]) for k in range(top + 1)])
     if repeats.any():
-        notes.append(f"Skipped {counted(int(repeats.sum()), 'repeated heading line')}.")
+        notes.append(Aside(f"Skipped {counted(int(repeats.sum()), 'repeated heading line')}."))
         kept, body = kept[~repeats], body.select(np.flatnonzero(~repeats))
     names = header_names(rows.from_row(top).head(1)[0], body.head(), spec.sep)
     table = table_of_rows(body, names, first, notes=notes)

@@ -52,9 +52,11 @@ def separator(lines: list[str], request: Request) -> str:
 
 
 def _joins(lines: list[str], joiner: str) -> bool:
-    """Whether it is on most lines, and is no dash or arrow after an id."""
+    """Whether it is on most lines, and is no cell, nor a dash or an arrow after an id."""
     counts = [line.count(joiner) for line in lines]
-    return counts.count(0) <= len(lines) / 2 and not ("-" in joiner and set(counts) == {1})
+    is_a_cell = any(joiner.strip() in line.split()[-1:] for line in lines)
+    is_after_ids = "-" in joiner and set(counts) == {1}
+    return counts.count(0) <= len(lines) / 2 and not is_after_ids and not is_a_cell
 
 
 def _are_decimal_commas(lines: list[str], marks: list[str]) -> bool:

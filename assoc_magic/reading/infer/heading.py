@@ -21,6 +21,7 @@ from .facts import (
     Sample,
     are_repetitive,
     filled,
+    is_left_packed,
     is_pooled,
     novelty,
     stated,
@@ -80,6 +81,8 @@ def _sign(
         return Sign.NONE
     if (sign := _as_positions(row, body, sep)) is not None:
         return sign
+    if _names_its_own_marks(row, body):
+        return Sign.UNSURE if recurring == 1 else Sign.OTHER_KIND
     if recurring > 1 / 3:
         return Sign.OTHER_KIND if _stands_over_marks(row, body) else Sign.NONE
     names = [None if "Unnamed: " in str(n) else n for n in header_names(row, body, sep)]
@@ -148,6 +151,14 @@ def _stands_over_marks(names: list[Any], body: Sample) -> bool:
     words = filled(names[1:])
     are_words = sum(word in marks or flag(word) is not None for word in words) < len(words) / 2
     return are_words and (is_sole or (are_flags(marks) and says_both))
+
+
+def _names_its_own_marks(row: list[Any], body: Sample) -> bool:
+    """Whether most columns hold only blanks and their first cell, as a survey's ticks do."""
+    if None in row[1:] or not any(None in other for other in body) or is_left_packed(body):
+        return False
+    own = [set(filled(cells)) <= {name} for name, *cells in zip_longest(row, *body)]
+    return own.count(True) > max(1, len(own) / 2) and own == sorted(own)
 
 
 def _is_other_kind(name: Any, cells: list[Any], body: Sample) -> bool:

@@ -31,7 +31,7 @@ def headless(scene: Scene) -> list[ReadSpec]:
     specs = _by_lead(scene, lead)
     if scene.layout is None and _are_columns(scene, lead):
         return _as_columns(scene, specs)
-    if lead == "item" and scene.base.sep and not scene.request.named():
+    if lead != "count" and scene.base.sep and not (scene.base.prefix or scene.request.named()):
         firsts.refuse_leftovers()
     if not scene.layout and len(set(map(len, scene.rows))) == 1 and are_repetitive(scene.rows):
         scene.request.note("Rows repeat values. If those are amounts, add --layout onehot")

@@ -62,6 +62,7 @@ def with_prefix(text: Text, spec: ReadSpec, request: Request) -> ReadSpec:
         if verdict is None and "1" not in map(str, request.named()):
             raise request.ambiguous(
                 f"Each line starts with something like {found.ids[0]!r}, which may be an id.",
+                *[("", {"layout": "baskets", "drop": "1"})] * (not found.are_distinct),
                 ("", {"layout": "baskets", "basket": "1"}),
                 ("", EVERY_CELL),
             )
@@ -110,6 +111,10 @@ def _are_parts_of_cells(found: _Cut, sep: str) -> bool:
     """Whether they are cells of their own, parts of items that recur, or as in size: L, age: 3."""
     if found.is_bare and sep == " " and " " not in found.ids[0]:
         return True
+    if found.is_bare and all(": " in "".join(rest[:1]) + " " for rest in found.rests):
+        return True  # the id runs on to the colon
+    if sep == " " and "-" in found.items:
+        return True
     later = [item for rest in found.rests for item in rest[1:]]
     marks = [mark for mark in found.marks if mark not in ").]"]
     mark_recurs = sum(any(mark in item for mark in marks) for item in later) > len(later) / 2
@@ -134,7 +139,11 @@ def _are_numbers_ids(found: _Cut) -> bool | None:
 
 
 def _are_words_ids(found: _Cut, name: str) -> bool | None:
-    if found.marks == {")"} or all(is_id_stem(id.split()[0]) and " " in id for id in found.ids):
+    if (
+        name == "time"
+        or found.marks == {")"}
+        or all(is_id_stem(id.split()[0]) and " " in id for id in found.ids)
+    ):
         return True
     if not found.items.isdisjoint(found.ids) and name == "label":
         return False

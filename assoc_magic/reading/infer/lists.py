@@ -6,7 +6,7 @@ from itertools import chain
 from ...data.spec import ReadSpec
 from ..build.cells import BRACKETS, pieces
 from ..load.text import WIDE_COMMA, with_one_wide_comma
-from ..names import ITEM_ROLES, is_list_name
+from ..names import ITEM_ROLES, KEY_ROLES, is_list_name
 from ..table import Column
 from .facts import MOSTLY, OFTEN
 from .scene import Scene
@@ -68,7 +68,9 @@ def _expects_lists(scene: Scene, column: Column, others: list[Column]) -> bool:
         return scene.layout is not None
     if scene.items or is_list_name(column.name):
         return True
-    are_ids = all(other.is_unique and (other.kind != "text" or other.role) for other in others)
+    are_ids = all(
+        other.is_unique and (other.kind != "text" or other.role in KEY_ROLES) for other in others
+    )
     return are_ids and column is scene.free[-1]
 
 

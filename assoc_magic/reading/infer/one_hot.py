@@ -53,7 +53,7 @@ def _labels_and_cells(scene: Scene) -> tuple[list[Column], list[Column]]:
 def _is_label(column: Column, mark: object) -> bool:
     if column.kind in ("flag", "number"):
         return column.role in KEY_ROLES and (column.kind == "number" or column.is_unique)
-    return column.sample != [mark]
+    return column.sample not in ([mark], [column.title])
 
 
 def _numbers_the_rows(columns: list[Column]) -> bool:

@@ -8,11 +8,11 @@ from ..names import ITEM_ROLES, KEY_ROLES
 from ..request import listed
 from ..table import Column
 from .columns import attributes
-from .facts import MANY, MOSTLY, determines, in_runs, is_full, is_whole, n_distinct
+from .facts import MANY, MOSTLY, OFTEN, determines, in_runs, is_full, is_whole, n_distinct
 from .scene import Scene, titles
 
 _NEVER_KEYS = ("item", "quantity", "measure", "line", "attribute")
-_NEVER_ITEMS = ("order", "quantity", "measure", "line", "date")
+_NEVER_ITEMS = ("place", "order", "quantity", "measure", "line", "date")
 _MOST = 6
 _FEW = 8  # values, which make a column of words an attribute rather than a key
 
@@ -72,9 +72,12 @@ def _item_columns(columns: list[Column], has_key: bool) -> list[Column]:
     """The columns that could hold items, the likeliest first."""
     if len(columns) == 1 and has_key:
         return columns
-    if named := [column for column in columns if column.role in ITEM_ROLES and column.filled]:
-        return sorted(named, key=lambda column: column.role != "item")
+    named = [column for column in columns if column.role in ITEM_ROLES and column.filled]
     fit = list(filter(_could_be_items, columns))
+    if any(column.kind == "text" and not column.is_unique for column in fit):
+        named = [c for c in named if c.role == "item" or not c.is_unique]  # or it numbers the lines
+    if named:
+        return sorted(named, key=lambda column: column.role != "item")
     if sum(not _is_small(column) for column in fit) > (not has_key):  # so counts are no items
         fit = [column for column in fit if not _is_small(column)]
     fit = [column for column in fit if column.role in (None, "id")] or fit
@@ -105,9 +108,21 @@ def _keys(scene: Scene, item: Column, is_named: bool) -> list[Key]:
     orders = [c for c in columns + scene.table.spare if c.role == "order" and c.filled]
     repeated = [column for column in orders if column.n_values < column.size]
     if orders := repeated or orders[:is_named]:
-        return [[column] for column in orders]
+        scoped = [
+            [c, orders[0]] for c in scene.plain if c not in orders and _restarts(orders[0], c, item)
+        ]
+        return scoped[:2] + [[column] for column in orders]
     columns = [column for column in columns if not column.is_unique and is_full(column)]
     return [columns] if len(columns) == 1 else _unnamed_keys(columns, item, is_named)
+
+
+def _restarts(order: Column, scope: Column, item: Column) -> bool:
+    """Whether an order's numbers start again on each day or in each shop."""
+    if scope is item or scope.role in (*_NEVER_KEYS, "code") or in_runs(order) or order.is_unique:
+        return False
+    is_scope = scope.kind == "date" or scope.role == "place" or in_runs(scope)
+    n_baskets = n_distinct([order, scope]) if is_scope else 0
+    return (1 + OFTEN) * n_distinct([order]) < n_baskets < MOSTLY * n_distinct([order, scope, item])
 
 
 def _unnamed_keys(columns: list[Column], item: Column, is_named: bool) -> list[Key]:
@@ -120,7 +135,8 @@ def _unnamed_keys(columns: list[Column], item: Column, is_named: bool) -> list[K
     others.sort(key=lambda column: (not in_runs(column), column.kind == "text", -column.n_values))
     sorted_codes = [column for column in others if column.kind != "text" and in_runs(column)]
     visits = [[who, day] for who in owners for day in dates[:1] if not determines(who, day)]
-    singles = owners + (sorted_codes if owners and is_named else others)
+    nested = [c for c in others if c in sorted_codes or any(determines(c, who) for who in owners)]
+    singles = owners + (nested if owners and is_named else others)
     moments = [] if owners or sorted_codes else [dates[:2]]
     return list(filter(None, [*visits, *([column] for column in singles), *moments]))
 

@@ -161,6 +161,7 @@ def _is_named_by_a_basket(table: Table) -> bool:
     if table.columns[0].kind not in ("text", "code") or table.columns[1].kind == "number":
         return False
     names = [c.title for c in table.columns if not c.title.startswith("Unnamed: ")]
-    cells = {cell for column in table.columns[:30] for cell in column.sample}
-    is_repeated = all(c.title in c.sample for c in table.columns) and not is_pooled(table.sample)
-    return sum(name in cells for name in names) > len(names) / 2 and not is_repeated
+    cells = {cell for c in table.columns[:30] for cell in c.sample if cell != c.title}
+    return sum(name in cells for name in names) >= len(names) / 2 and is_pooled(
+        [*table.sample, names]
+    )

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,7 @@ from . import frames
 from .arff import arff_table, is_arff
 from .files import File, are_paths, as_utf8, find_files, open_file, unpacked
 from .literals import is_literal, parse_literal, without_repeats
-from .objects import object_table
+from .objects import drained, object_table
 from .pasted import unwrapped
 from .spmf import is_spmf, spmf_table
 from .text import Text
@@ -46,6 +47,8 @@ def load(source: Any, request: Request) -> Loaded:
         if isinstance(data, str):
             return load_text(data, request)
         return _load_files([unpacked(Path(name), name, data)], request)
+    if isinstance(source, Iterator):
+        return load(drained(source), request)
     return object_table(source, request)
 
 
@@ -78,6 +81,7 @@ def _load_paths(source: Any, request: Request) -> Loaded:
 
 
 def _load_files(files: list[File], request: Request, root: Path | None = None) -> Loaded:
+    files = [file for file in files if file.data != b""] or files[:1]
     first = files[0]
     for file in files:
         if (file.kind, file.path.suffixes[-1:]) != (first.kind, first.path.suffixes[-1:]):
@@ -125,7 +129,7 @@ def _notation(text: Text, request: Request) -> Loaded:
         return text
     if is_arff(text.head):
         return arff_table(text, request)
-    if is_spmf(text.head):
+    if is_spmf(text.lines[:50]):
         return spmf_table(text, request)
     text = unwrapped(text, request)
     is_tabular = (

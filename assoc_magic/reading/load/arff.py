@@ -59,8 +59,8 @@ def arff_table(text: Text, request: Request) -> Table:
     if not (request.options.basket or request.options.item):
         table.options = {"layout": layout}
     if set(weights) - {"1"}:
-        table.spare.append(Column("{weight}", size, lambda: Cells(*code_values(weights))))
-        table.options = {**table.options, "weight": "{weight}"}
+        table.spare.append(Column("instance weight", size, lambda: Cells(*code_values(weights))))
+        table.options = {**table.options, "weight": "instance weight"}
     return table
 
 

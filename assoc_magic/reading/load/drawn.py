@@ -9,7 +9,7 @@ from .text import Text
 _CORNERS = r"\s|:+,;┌┐└┘├┤┬┴┼╞╡╪╭╮╰╯│┆"
 _RULE = re.compile(rf"[{_CORNERS}]*+(?:[-=─═━]{{2}}|(?<=[|:])-)[-=─═━{_CORNERS}]*+")
 _BAR = re.compile(r"(?<!\\)[|│┆┃]")
-_POLARS_TYPES = re.compile(r"│ --- .*\n.*\n")
+_TYPES = re.compile(r"│ --- .*\n.*\n|│ +(?:varchar|u?int\d+|double|date|timestamp)\b.*\n(?=├)")
 _LATEX = re.compile(r"\\(?:begin|end)\{.*|\\(?:hline|\w+rule|centering)|\\\\|\$")
 _GAP = re.compile(r"(?<=[^\s,;|]) {2,}(?=[^\s,;|])")
 _CUT_SHORT = re.compile(
@@ -32,7 +32,7 @@ def from_drawn(text: Text, request: Request) -> Text:
     is_boxed = barred and all(line[0] + line[-1] == "||" for line in barred)
     if not is_boxed and not any(map(_RULE.fullmatch, top)):
         return text
-    lines = _POLARS_TYPES.sub("\n\n", text.whole).split("\n")
+    lines = _TYPES.sub(lambda found: "\n" * found[0].count("\n"), text.whole).split("\n")
     kept = ["" if _RULE.fullmatch(line) else line for line in lines]
     if not barred:
         return text.rewritten("\n".join(kept))

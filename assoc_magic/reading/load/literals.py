@@ -48,7 +48,7 @@ def is_literal(lines: list[str]) -> bool:
         body += [_BASKET_LINE.fullmatch(lines[1])] * (len(lines) < 3)
     labels = [found[1].strip() for found in body if found]
     if len(labels) < len(body):
-        return lines[0].lstrip().startswith("[") and not re.search(r"\]\s*\w", lines[0])
+        return lines[0].lstrip().startswith("[") and not re.search(r"\][\s,;]*\w", lines[0])
     stem = common_stem([label.rstrip(",;|.)] ") for label in labels])
     are_marked = all(label[-1:] in ("", "=", ":") for label in labels)
     return are_marked or "{" in lines[-1] or stem == "" or is_id_stem(stem)

@@ -178,6 +178,15 @@ def _stacked_ids(lines: list[str]) -> str | None:
     return pattern if is_series and is_spaced else None
 
 
+def _one_line_a_block(text: Text, request: Request) -> Text:
+    """One word on each line, with a blank line between the baskets."""
+    blocks = text.head.strip().split("\n\n")
+    if request.origin.source or request.options.sep or re.search(r"[^\w\n]", text.head):
+        return text
+    is_blocked = len(blocks) > 1 and sum("\n" in block.strip() for block in blocks) > 1
+    return text.sub(re.compile(r"(?<=\w)\n(?=\w)"), ",") if is_blocked else text
+
+
 _REWRITERS: tuple[Rewriter, ...] = (
     _replacing(_WRAPPING, beside=r"[`~>\"']|\]:"),
     _replacing(_IMPORT, beside=r"^[\w.]+ *(?:=|<-) *[\w.]*[\[({]"),
@@ -191,6 +200,7 @@ _REWRITERS: tuple[Rewriter, ...] = (
     _replacing(_QUOTED % r"[“„‘]([^“”\"\n]*?)[”“’]", r'"\1"', beside="[“„‘]"),
     _replacing(r"^(?:Name: .*, )?dtype: \S+$", beside="dtype"),
     _replacing(r"^ *\[(\d+)\] +(\{.*\}).*", r"\1 \2", beside=r"^\[1\] +\{"),  # arules' inspect
+    _typed(_replacing(r"(?<=\w_)\{(\d+)\}", r"\1")),  # t_{1}
     _replacing("｛(.*?)｝", r"{\1}"),
     _without_line_quotes,
     _with_double_quotes,
@@ -198,6 +208,7 @@ _REWRITERS: tuple[Rewriter, ...] = (
     _without_angles,
     _one_id_a_line,
     _ids_beside_their_items,
+    _one_line_a_block,
     from_drawn,
     with_index_name,
     from_aligned,

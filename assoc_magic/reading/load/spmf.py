@@ -8,19 +8,23 @@ from ..request import EVERY_CELL, Request, listed
 from ..table import Table, table_of_rows
 from .text import Text, split
 
-_START = re.compile(
-    r"(?:\s*+[%#@].*+)*?\s*+(?:@CONVERTED_FROM_|@ITEM=|(?:\s*+(?:\d+ )++-1 ++)++-2\s"
-    r"|\d+(?: \d+)*+:-?[\d.]+:-?[\d.]+(?: -?[\d.]+)*+\s+(?:\d+(?: \d+)*+:|$))"
-    r"|(?:\s*+[%#].*+)*?\s*+%.*+(?:\s*+[%#].*+)*+\s*+\d[\d ]*+(?:\n|$)"
-)
+_MARKED = re.compile(r"\s*(?:@CONVERTED_FROM_|@ITEM=)")
+_COMMENT = re.compile(r"\s*(?:%|#[^\d\s])")
+_PLAIN = re.compile(r"[\d\s]+")
+_SPECIAL = re.compile(r"[\d ]+:-?[\d.]+:-?[\d.]+[-\d.\s]*|(?:[\d ]+-1 )+-2\s*")
 _NOTES = re.compile(rb"(?:\s*+[@%#].*+)*+")
 _LATER_NOTE = re.compile(rb"^[@%#].*", re.MULTILINE)
 _NAME = re.compile(r"@ITEM=(-?\d+)=([^\r\n]+)")
 
 
-def is_spmf(head: str) -> bool:
-    are_times = not re.search(r"\d \d.*:|[@%]|-1", head[:2000])
-    return not are_times and bool(_START.match(head[:2000] + "\n"))
+def is_spmf(lines: list[str]) -> bool:
+    """Whether there are its own marks, or rows of numbers among comments or with utilities."""
+    rows = [line for line in lines if line.lstrip()[0] not in "%#@"]
+    if not rows or any(map(_MARKED.match, lines)):
+        return any(map(_MARKED.match, lines))
+    if all(map(_SPECIAL.fullmatch, rows)):
+        return any(" " in row.strip() for row in rows)
+    return all(map(_PLAIN.fullmatch, rows)) and any(map(_COMMENT.match, lines))
 
 
 def spmf_table(text: Text, request: Request) -> Table:

@@ -57,7 +57,8 @@ class Text:
 
     @cached_property
     def top(self) -> str:
-        return "\n".join(line[:300] for line in self.lines[:12])
+        """The first lines and, if it is short, the last."""
+        return "\n".join(line[:300] for line in self.lines[:11] + self.lines[11:][-1:])
 
     @property
     def whole(self) -> str:
