@@ -58,8 +58,6 @@ class BasketReader:
     def _items(self, basket: Any) -> Iterable[Any]:
         if isinstance(basket, Mapping):
             return self._of_row(basket)
-        if hasattr(basket, "toarray"):
-            basket = basket.toarray()
         if hasattr(basket, "columns"):
             return self._of_frame(basket)
         if hasattr(basket, "iloc") and self._is_row(basket):
@@ -67,19 +65,21 @@ class BasketReader:
         if hasattr(basket, "_asdict"):
             return self._of_row(basket._asdict())
         if isinstance(basket, str | bytes) or not isinstance(basket, Iterable):
-            sep = self.spec.item_sep
-            return (
-                [basket]
-                if sep in (None, BRACKETS) or str(basket) in self.labels.code_of
-                else pieces(basket, sep or "")
-            )
+            return self._of_cell(basket)
+        return basket if isinstance(basket, set | frozenset) else self._of_sequence(basket)
+
+    def _of_cell(self, cell: Any) -> list[Any]:
+        sep = self.spec.item_sep
+        is_whole = sep is None or sep == BRACKETS or str(cell) in self.labels.code_of
+        return [cell] if is_whole else pieces(cell, str(sep))
+
+    def _of_sequence(self, basket: Any) -> list[Any]:
+        basket = basket.toarray() if hasattr(basket, "toarray") else basket
         if isinstance(basket, np.ndarray) and basket.shape[:-1] == (1,):
             basket = basket[0]
         values = basket.tolist() if hasattr(basket, "tolist") else list(basket)
-        if not isinstance(basket, set | frozenset) and self._is_positional(values):
+        if self._is_positional(values):
             return self._of_row(dict(zip(self.spec.items, values, strict=True)))
-        if self.spec.layout == "onehot" and not self.spec.items and _are_amounts(values):
-            return [position for position, amount in enumerate(values) if amount > 0]
         return values
 
     def _is_row(self, series: Any) -> bool:

@@ -20,7 +20,7 @@ from .words import are_flags, common_shape, is_null
 
 NESTED = "nested records: pull out the items' names"
 SAMPLE_ROWS = 200
-SAMPLE_CELLS = 1000
+SAMPLE_CELLS = 500
 
 
 @dataclass(frozen=True, eq=False)

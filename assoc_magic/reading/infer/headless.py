@@ -1,5 +1,7 @@
 """The readings of rows that have no header. Most often, every cell is an item."""
 
+from itertools import islice
+
 from ...data.spec import ReadSpec
 from ...errors import AssocError
 from ..names import is_id_stem
@@ -91,7 +93,8 @@ def _are_columns(scene: Scene, lead: Lead) -> bool:
         return bool(scene.keys) and widths == {1}
     if lead == "unsure" and (max(widths) < 4 or not is_pooled([row[1:] for row in rows])):
         return True
-    shapes = {common_shape(filled(set(column))) for column in zip(*rows, strict=True)} - {None}
+    columns = islice(zip(*rows, strict=True), 12)
+    shapes = {common_shape(filled(set(column))) for column in columns} - {None}
     is_mixed = "text" in shapes and bool(shapes & {"number", "date"}) and not is_pooled(rows)
     if scene.table.format == "lists":
         return is_mixed and len(rows) > 2 and len(set(map(type, rows[0]))) > 1

@@ -52,8 +52,9 @@ def with_prefix(text: Text, spec: ReadSpec, request: Request) -> ReadSpec:
     """The spec with the kind of id that starts each line, and the lines above those, if any."""
     lines, sep = text.lines[:SAMPLE_ROWS], spec.sep or ","
     for name, pattern in PREFIXES.items():
-        if not pattern.match(lines[-1]) and not pattern.match(lines[len(lines) // 2]):
-            continue
+        probes = filter(None, map(pattern.match, (lines[-1], lines[len(lines) // 2], lines[0])))
+        if not any(found["mark"] or sep != " " or " " in found["id"] for found in probes):
+            continue  # there is none, or it is a cell of its own
         top = _heading_lines(lines, name)
         found = _cut(lines[top:], name, sep)
         if found is None or _are_data(lines[:top], found, sep) or _are_parts_of_cells(found, sep):

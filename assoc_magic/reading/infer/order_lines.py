@@ -118,11 +118,12 @@ def _keys(scene: Scene, item: Column, is_named: bool) -> list[Key]:
 
 def _restarts(order: Column, scope: Column, item: Column) -> bool:
     """Whether an order's numbers start again on each day or in each shop."""
-    if scope is item or scope.role in (*_NEVER_KEYS, "code") or in_runs(order) or order.is_unique:
+    if scope is item or scope.role in (*_NEVER_KEYS, "code") or order.is_unique:
         return False
-    is_scope = scope.kind == "date" or scope.role == "place" or in_runs(scope)
+    is_scope = scope.kind == "date" or scope.role == "place" or (in_runs(scope) and not in_runs(order))
     n_baskets = n_distinct([order, scope]) if is_scope else 0
-    return (1 + OFTEN) * n_distinct([order]) < n_baskets < MOSTLY * n_distinct([order, scope, item])
+    least = n_distinct([order]) * (1.5 if in_runs(order) else 1 + OFTEN)
+    return least < n_baskets < MOSTLY * n_distinct([order, scope, item])
 
 
 def _unnamed_keys(columns: list[Column], item: Column, is_named: bool) -> list[Key]:

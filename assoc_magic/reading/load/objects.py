@@ -78,9 +78,9 @@ def drained(source: Iterable[Any]) -> list[Any]:
 
 
 def _sequence_table(rows: list[Any], request: Request, ids: Any = None) -> Table:
-    kinds = set(map(type, rows))
     if not rows:
         raise request.empty()
+    kinds = set(map(type, rows))
     if any(hasattr(part, "columns") for part in [rows[0], *_pair(rows[0])]):
         raise AssocError("The data holds whole data frames: join them into one, and read that.")
     if all(issubclass(kind, Mapping) for kind in kinds):

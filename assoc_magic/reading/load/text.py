@@ -24,7 +24,7 @@ WIDE_COMMA = "，"
 # A separator that stands for several marks: any script's comma, or any blank.
 FAMILIES = {WIDE_COMMA: ("，", "、", "،", ","), " ": (" ", "\t", "\u3000")}
 FEW_CELLS = 2000  # up to here a dict is as quick as NumPy
-_HEAD_BYTES = 1 << 13
+_HEAD_BYTES = 1 << 12
 _UNIT, _RECORD = "\x1f", "\x1e"
 
 
