@@ -80,7 +80,14 @@ class BasketReader:
         values = basket.tolist() if hasattr(basket, "tolist") else list(basket)
         if self._is_positional(values):
             return self._of_row(dict(zip(self.spec.items, values, strict=True)))
+        if self.spec.layout == "onehot" and not self.spec.items and self._is_matrix_row(values):
+            return [position for position, amount in enumerate(values) if amount > 0]
         return values
+
+    def _is_matrix_row(self, values: list[Any]) -> bool:
+        """Whether numbers are one for each column, and not some columns' numbers."""
+        is_wide = len(values) >= len(self.labels) and _are_amounts(values)
+        return is_wide and (set(values) <= {0, 1} or len(set(values)) < len(values))
 
     def _is_row(self, series: Any) -> bool:
         """Whether a pandas series is indexed by items or columns, and is no list of items."""

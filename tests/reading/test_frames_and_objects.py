@@ -92,6 +92,7 @@ def test_a_generator_may_reuse_its_list():
 def test_a_matrix_is_one_hot_with_numbered_items(make):
     matrix = make(np.array([[2, 0, 1], [0, 0, 0], [0, 5, -1]]))
     assert am.read(matrix).to_lists() == [[0, 2], [], [1]]
+    assert am.read(matrix, layout="onehot").to_lists() == [[0, 2], [], [1]]
     assert am.read(matrix, drop=0, layout="onehot").to_lists() == [[2], [], [1]]
 
 

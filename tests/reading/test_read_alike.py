@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
+from scipy import sparse
 
 import assoc_magic as am
 from assoc_magic.data.spec import ReadSpec
@@ -38,6 +39,7 @@ def test_a_table_is_cut_as_the_first_was(people, form, tmp_path):
     ]
 
 
+@pytest.mark.filterwarnings("ignore:No rule suggests")
 def test_rules_on_ranges_are_counted_and_recommended(people):
     result = am.fpgrowth(people, 2, lhs="age=30 to 65", rhs="pet=d", max_len=2)
     assert result.evaluate(OTHERS)["other confidence"].tolist() == [0.5]
@@ -183,6 +185,8 @@ def test_a_spec_survives_json(people):
         ),
         (np.array([[1, 0, 1], [0, 1, 1]]), np.array([0, 1, 0]), [1]),
         (np.array([[1, 0, 1], [0, 1, 1]]), [0, 2], [0, 2]),
+        (sparse.csr_array([[1, 0, 1], [0, 1, 1]]), [0, 1, 0], [1]),
+        (sparse.csr_array([[1, 0, 1], [0, 1, 1]]), [0, 1], [0, 1]),
         (PEOPLE, {"AGE": 19, "pet": "d"}, ["pet=d"]),
         (PEOPLE.assign(age=[1, 2, 3, 4]), PEOPLE.iloc[2], ["kids=2", "pet=d"]),
         ({"order": [1, 1], "item": SHOP[0]}, pd.DataFrame({"order": 5, "item": ["jam"]}), ["jam"]),

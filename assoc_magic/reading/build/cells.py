@@ -37,7 +37,7 @@ class RowItems(NamedTuple):
 
 def row_items(table: Table, spec: ReadSpec, request: Request) -> RowItems:
     read = {"long": _single, "onehot": _marked, "table": _attributes}.get(spec.layout, _listed)
-    found = read(table, spec, request)
+    found = (read if spec.items else _listed)(table, spec, request)
     if not spec.extras:
         return found
     offsets = np.arange(table.size + 1) if found.offsets is None else found.offsets

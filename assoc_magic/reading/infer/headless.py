@@ -24,7 +24,8 @@ from .scene import Scene
 
 
 def headless(scene: Scene) -> list[ReadSpec]:
-    if scene.table.named or scene.items or scene.layout not in (None, "baskets"):
+    is_sparse = scene.table.format == "a sparse matrix"
+    if scene.table.named or scene.items or not (is_sparse or scene.layout in (None, "baskets")):
         return []
     if settled := _settled(scene):
         return settled
@@ -47,6 +48,8 @@ def _settled(scene: Scene) -> list[ReadSpec]:
         if any(not isinstance(value, str) for value in scene.free[0].sample):
             raise AssocError("A flat list is one basket: put it in a list, as in [[1, 2]].")
         return [scene.spec("baskets", scene.free, item_sep=sep) for sep in (" ", None, "chars")]
+    if kind == "a sparse matrix":  # its rows already list their columns
+        return [scene.spec("onehot")]
     if scene.base.verbatim or (scene.layout and kind == "lists") or len(scene.table.columns) < 2:
         return [scene.spec("baskets")]
     return one_hot(scene) if _are_marks(scene.rows) else []

@@ -120,7 +120,9 @@ def _restarts(order: Column, scope: Column, item: Column) -> bool:
     """Whether an order's numbers start again on each day or in each shop."""
     if scope is item or scope.role in (*_NEVER_KEYS, "code") or order.is_unique:
         return False
-    is_scope = scope.kind == "date" or scope.role == "place" or (in_runs(scope) and not in_runs(order))
+    is_scope = (
+        scope.kind == "date" or scope.role == "place" or (in_runs(scope) and not in_runs(order))
+    )
     n_baskets = n_distinct([order, scope]) if is_scope else 0
     least = n_distinct([order]) * (1.5 if in_runs(order) else 1 + OFTEN)
     return least < n_baskets < MOSTLY * n_distinct([order, scope, item])
@@ -131,15 +133,28 @@ def _unnamed_keys(columns: list[Column], item: Column, is_named: bool) -> list[K
     dates = [column for column in columns if column.kind == "date"]
     rest = [column for column in columns if column not in dates and column.n_values > 1]
     owners = [column for column in rest if column.role in KEY_ROLES]
-    others = [c for c in rest if c not in owners and _is_discrete(c) and not determines(item, c)]
-    others = [column for column in others if not _is_small(column)] or others * (not owners)
-    others.sort(key=lambda column: (not in_runs(column), column.kind == "text", -column.n_values))
-    sorted_codes = [column for column in others if column.kind != "text" and in_runs(column)]
-    visits = [[who, day] for who in owners for day in dates[:1] if not determines(who, day)]
-    nested = [c for c in others if c in sorted_codes or any(determines(c, who) for who in owners)]
-    singles = owners + (nested if owners and is_named else others)
-    moments = [] if owners or sorted_codes else [dates[:2]]
-    return list(filter(None, [*visits, *([column] for column in singles), *moments]))
+    others = _other_keys([column for column in rest if column not in owners], item, bool(owners))
+    if owners and is_named:
+        others = [c for c in others if _is_sorted_code(c) or any(determines(c, o) for o in owners)]
+    dated, singles = _dated_keys(owners, dates, others), [[column] for column in owners + others]
+    return dated + singles if owners else singles + dated
+
+
+def _dated_keys(owners: list[Column], dates: list[Column], others: list[Column]) -> list[Key]:
+    if owners:
+        return [[who, day] for who in owners for day in dates[:1] if not determines(who, day)]
+    return [dates[:2]] if dates and not any(map(_is_sorted_code, others)) else []
+
+
+def _other_keys(columns: list[Column], item: Column, has_owner: bool) -> list[Column]:
+    """The columns that are no measure, no count and no property of the item, ranked."""
+    fit = [column for column in columns if _is_discrete(column) and not determines(item, column)]
+    fit = [column for column in fit if not _is_small(column)] or ([] if has_owner else fit)
+    return sorted(fit, key=lambda c: (not in_runs(c), c.kind == "text", -c.n_values))
+
+
+def _is_sorted_code(column: Column) -> bool:
+    return column.kind != "text" and in_runs(column)
 
 
 def _are_lines(pair: _Pair, scene: Scene) -> bool:

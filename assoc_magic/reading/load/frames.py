@@ -69,7 +69,7 @@ def sparse_table(matrix: Any, request: Request) -> Table:
     if matrix.format == "csr":
         used, codes = renumber(np.where(matrix.data > 0, matrix.indices, -1), width)
         rows = Rows(matrix.indptr.astype(np.int64), codes, used.tolist())
-        return table_of_rows(rows, options=EVERY_CELL, format="one-hot columns")
+        return table_of_rows(rows, options=EVERY_CELL, format="a sparse matrix")
     spans = map(slice, matrix.indptr[:-1], matrix.indptr[1:])
     columns = [
         Column(k, size, partial(_numpy_cells, k, matrix.data[span], matrix.indices[span]))
