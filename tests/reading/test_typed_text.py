@@ -289,6 +289,7 @@ def test_numbered_items(text):
         "1.5 l cola,tea\n2.0 l cola,tea",
         "e.g.,tea\nSt. Ives,Inc.",
         "tea,jam",
+        ":a,b\n:c,b",
         "12:30,tea\n14:00,jam,tea\njam",
         "5,tea\n7,jam,5",
         "<b>,<i>\n<b>",

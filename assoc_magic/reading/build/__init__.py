@@ -106,7 +106,7 @@ def describe(spec: ReadSpec, source_format: str = "") -> str:
         "onehot": "one-hot columns",
         "table": "a table of column=value items",
     }
-    sep = spec.item_sep or (None if spec.items else spec.sep)
+    sep = spec.item_sep or (None if spec.items or source_format else spec.sep)
     parts = [layouts.get(spec.layout) or _lists(spec, column, source_format)]
     if spec.layout == "baskets" and sep not in (None, BRACKETS):
         parts.append(f"split {_split(sep or '')}")

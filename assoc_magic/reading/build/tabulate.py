@@ -55,6 +55,7 @@ def _by_rows(text: Text, data: bytes, spec: ReadSpec) -> Table:
     if spec.header and text.parts:
         _check_headers(text, rows, lines, top)
     table, kept = _body(rows, top, spec, first=1)
+    table.format = "one basket a row" if text.sheet else ""
     table.place = lambda row: text.place(int(lines[kept[row]]))
     return table
 

@@ -143,7 +143,7 @@ def _are_words_ids(found: _Cut, name: str) -> bool | None:
     if (
         name == "time"
         or found.marks == {")"}
-        or all(is_id_stem(id.split()[0]) and " " in id for id in found.ids)
+        or all(" " in id and is_id_stem(id.split()[0]) for id in found.ids)
     ):
         return True
     if not found.items.isdisjoint(found.ids) and name == "label":
