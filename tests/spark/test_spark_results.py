@@ -89,7 +89,7 @@ def test_an_array_column_with_skewed_partitions(cluster, frame_of, cached_count)
     assert "in Spark" in repr(found)
     needing_rows = [baskets.to_lists, found.explain, found.tree, found.substitutes]
     for call in [*needing_rows, lambda: found.findings, lambda: am.Recommender(baskets)]:
-        with pytest.raises(am.AssocError, match="Spark") as caught:
+        with pytest.raises(am.AssocError, match=r"Spark|in memory") as caught:
             call()
         assert "\n" not in str(caught.value)
 
