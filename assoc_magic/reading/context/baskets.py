@@ -61,7 +61,7 @@ def _earliest(lines: Lines, request: Request) -> tuple[str, Array]:
     seconds = np.append(np.where(np.isnat(found), _NEVER, found.astype(np.int64)), _NEVER)
     earliest = seconds.take(column.codes[lines.first_rows])
     np.minimum.at(earliest, lines.baskets, seconds.take(column.codes[lines.rows]))
-    earliest[earliest == _NEVER] = np.datetime64("NaT").astype(np.int64)
+    earliest[earliest == _NEVER] = np.datetime64("NaT", "s").astype(np.int64)
     return column.title, earliest.astype("datetime64[s]")
 
 

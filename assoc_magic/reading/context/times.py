@@ -112,7 +112,7 @@ def _full_year(year: int) -> int:
 def _other_date(text: str) -> Any:
     """A date whose day and month cannot be taken for each other."""
     if not text or says_nothing(text) or text in ("NaT", "-"):
-        return np.datetime64("NaT") if text else _NO_DATE
+        return np.datetime64("NaT", "s") if text else _NO_DATE
     if match := _YEAR_FIRST.fullmatch(text):
         return date(int(match[1]), int(match[2] or match[4]), int(match[3] or match[5] or 1))
     if match := _UNIX.fullmatch(text):
