@@ -125,7 +125,6 @@ def test_the_tail_is_a_close_upper_bound():
         ({"max_len": 1}, []),
         ({"min_len": 3}, []),  # gin and tonic with anything else adds nothing
     ],
-    ids=str,
 )
 def test_what_the_user_gave_is_obeyed(shop, options, wanted):
     result = am.fpgrowth(shop, **options)
