@@ -50,3 +50,8 @@ def shell(tmp_path, monkeypatch):
     shell.run_line_magic("load_ext", "assoc_magic")
     yield shell
     InteractiveShell.clear_instance()
+
+
+def pytest_make_parametrize_id(val, argname):
+    """A packed file holds its time, and parallel workers must agree on each test's name."""
+    return argname if isinstance(val, bytes) else None
