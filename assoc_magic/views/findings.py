@@ -102,7 +102,7 @@ def _rounded(share: float) -> str:
 def _why_none(analysis: Analysis) -> str:
     unlike = " between different products" * bool(len(families(analysis)))
     many = " and to have many customers" * analysis.baskets.has_customers
-    return f"none, as no rule{unlike} was found to beat chance{many}"
+    return f"none, as no rule{unlike} was found to beat chance by a fifth{many}"
 
 
 def _thresholds(analysis: Analysis) -> str:

@@ -102,3 +102,9 @@ def test_objects(source):
 )
 def test_the_first_line_suggested_for_a_real_file_is_the_usual_one(data_folder, name, baskets):
     assert len(readings(am.read, data_folder / "files" / name)[0]) == baskets
+
+
+def test_readings_with_the_same_items_in_other_baskets_are_both_offered():
+    table = {"viewed": [["a", "b"], ["c", "d"]], "saved": [["a", "c"], ["b", "d"]]}
+    with pytest.raises(am.AssocError, match=r"(?s)--item viewed.*--item saved"):
+        am.read(pd.DataFrame(table))

@@ -4,7 +4,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ...data.baskets import LocalBaskets
+from ...data.ragged import offsets_of
 from ...data.spec import ReadSpec
 from ...data.summary import basket_text
 from ...errors import AssocError, counted
@@ -130,13 +133,19 @@ def tried(doubt: Ambiguous, loader: Callable[[Request], Loaded], request: Reques
     """Each different reading that works. Running each one means that no offer can mislead."""
     offers: dict[Any, Offer] = {}
     for offer in _attempts(doubt.ways, {}, loader, request):
-        outcome = (frozenset(offer.baskets.labels.names), offer.baskets.size_counts.tobytes())
         has_pairs = [len(each.baskets.size_counts) > 2 for each in (*offers.values(), offer)]
         if has_pairs[-1] or not has_pairs[0]:  # one item in each basket can give no rule
-            offers.setdefault(outcome, offer)
+            offers.setdefault(_fingerprint(offer.baskets), offer)
         if len(offers) == _MOST_OFFERS:
             break
     return list(offers.values())
+
+
+def _fingerprint(baskets: LocalBaskets) -> tuple[int, int]:
+    """Equal for two readings that give the same baskets, in any order. The sums may wrap."""
+    keys = np.array([hash(name) for name in baskets.labels.names], np.int64)
+    sums = np.diff(offsets_of(keys[baskets.rows.codes])[baskets.rows.offsets])
+    return len(baskets), int(sums * sums @ baskets.weights)
 
 
 def _attempts(
