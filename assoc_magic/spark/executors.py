@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from pyspark.sql import SparkSession
 
 OLDEST_SPARK = (3, 5)
+ISOLATION = "spark.sql.artifact.isolation.enabled"
 _PACKAGE = __name__.partition(".")[0]
 _READY = "_assoc_magic_ready"
 _EXECUTOR_SETTINGS = ("cores", "memory", "memoryOverhead", "memoryOverheadFactor", "pyspark.memory")
@@ -47,7 +48,8 @@ def prepare(session: "SparkSession") -> None:
             )
     if _runs_here(session) and not _python_is_chosen(session):
         session.conf.set(WORKER_PYTHON, sys.executable)
-    _ship(session)
+    if not _shares_artifacts(session):
+        _ship(session)
     _check_imports(session)
     vars(session)[_READY] = True
 
@@ -83,6 +85,11 @@ def _runs_here(session: "SparkSession") -> bool:
 
 def _python_is_chosen(session: "SparkSession") -> bool:
     return bool(os.environ.get("PYSPARK_PYTHON") or setting(session, WORKER_PYTHON))
+
+
+def _shares_artifacts(session: "SparkSession") -> bool:
+    """Such a server deletes a session's files, yet keeps sending everyone's tasks to fetch them."""
+    return is_connect(session) and setting(session, ISOLATION) == "false"
 
 
 def _ship(session: "SparkSession") -> None:
@@ -141,10 +148,11 @@ def _check_imports(session: "SparkSession") -> None:
     if lacking:
         raise unfit_python(f"({python}) lacks {' and '.join(lacking)}")
     if not package:
+        isolate = f" Or start the Connect server with {ISOLATION}=true."
         raise AssocError(
-            "This Spark session did not take this package's files for its executors. Build its "
+            "This Spark session cannot take this package's files to its executors. Build its "
             "wheel with `pip wheel --no-deps .` in the clone, and add that to the cluster's "
-            "libraries."
+            f"libraries.{isolate * _shares_artifacts(session)}"
         )
 
 

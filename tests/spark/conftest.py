@@ -14,6 +14,8 @@ from pathlib import Path
 import pyarrow.parquet as pq
 import pytest
 
+from assoc_magic.spark.executors import ISOLATION
+
 LOOPBACK = "127.0.0.1"
 # Short runs are over before optimised code pays for itself.
 QUICK_JAVA = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
@@ -67,6 +69,7 @@ def cluster(unavailable, tmp_path_factory, python_with):
             settings["spark.connect.grpc.binding.port"] = free.getsockname()[1]
         settings["spark.connect.grpc.binding.address"] = LOOPBACK
         settings["spark.plugins"] = "org.apache.spark.sql.connect.SparkConnectPlugin"
+        settings[ISOLATION] = True  # as Spark's own script starts a Connect server
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPARK_HOME", str(home))
         patch.setenv("SPARK_LOCAL_IP", LOOPBACK)
@@ -78,6 +81,7 @@ def cluster(unavailable, tmp_path_factory, python_with):
             patch.delenv(name, raising=False)
         builder = SparkSession.builder.master("local-cluster[2,1,1024]").config(map=settings)
         session = builder.getOrCreate()
+        session.conf.set(ISOLATION, False)  # as in any classic session
     yield session
     session.stop()
 

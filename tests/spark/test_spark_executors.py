@@ -7,7 +7,7 @@ import pytest
 
 import assoc_magic as am
 from assoc_magic.spark.cluster import NEEDS, WORKER_PYTHON
-from assoc_magic.spark.executors import task_room
+from assoc_magic.spark.executors import ISOLATION, task_room
 from manual import ROOT
 
 ONE_BASKET = "SELECT array(1, 2) AS items"
@@ -36,6 +36,20 @@ def test_executors_whose_python_is_not_there(cluster, tmp_path):
     session = cluster.newSession()
     session.conf.set(WORKER_PYTHON, str(tmp_path / "python"))
     assert f"({tmp_path}/python) cannot be started" in refusal(session)
+
+
+def test_nothing_is_added_to_a_connect_server_that_shares_files(connect, cluster, monkeypatch):
+    def added():
+        return cluster.sparkContext._jsc.sc().allAddedFiles().size()
+
+    monkeypatch.setenv("SPARK_CONNECT_MODE_ENABLED", "1")
+    port = cluster.sparkContext.getConf().get("spark.connect.grpc.binding.port")
+    session, before = connect.builder.remote(f"sc://127.0.0.1:{port}").create(), added()
+    monkeypatch.setattr(
+        type(session.conf), "get", lambda _, name, __: "false" * (name == ISOLATION)
+    )
+    assert f"{ISOLATION}=true" in refusal(session)
+    assert added() <= before
 
 
 def test_an_old_spark(cluster, monkeypatch):
