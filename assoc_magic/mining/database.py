@@ -10,9 +10,8 @@ import numpy as np
 
 from ..data.index import random_keys
 from ..data.ragged import Ragged
-from ..runtime.kernels import WORD_BITS, Array, Kernel, helper, prefetch, span
+from ..runtime.kernels import SPILL, WORD_BITS, Array, Kernel, helper, prefetch, span
 
-SPILL = 8  # rows are copied so many items at a time, which may read past the last one
 LOOK_AHEAD = 8
 _RECENT_ROWS = 1 << 16  # small enough to stay in the processor's cache
 

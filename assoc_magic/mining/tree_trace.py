@@ -21,11 +21,10 @@ from .fpgrowth.tree import (
     Forest,
     PatternBase,
     base_from_tree,
-    headers_from_tally,
+    headers_from_base,
     new_forest,
     new_pattern_base,
     nodes_from_base,
-    tally_base,
 )
 
 ROOT = 0
@@ -156,8 +155,7 @@ def growths(tree: FpTree, suffix: tuple[int, ...], max_len: int | None) -> Itera
 
 @Kernel
 def _tally(base: PatternBase, size: int, forest: Forest) -> int:
-    n_seen = tally_base(base, size)
-    return headers_from_tally(base, n_seen, _NO_TALLY, 1, forest.headers, 0, base.seen, 0)[0]
+    return headers_from_base(base, size, _NO_TALLY, 1, forest.headers, 0, base.seen, 0)[0]
 
 
 @Kernel

@@ -4,45 +4,36 @@ import numpy as np
 
 from ..runtime.kernels import Array
 
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_GOLDEN = 0x9E3779B97F4A7C15
 
 
-def factorize(words: Array) -> tuple[Array, Array]:
-    """The first row of each distinct value, and each row's code. A row of uint64 is one value.
+def code_integers(whole: Array) -> tuple[Array, Array]:
+    """The distinct values of an array of integers, and each one's code.
 
-    >>> factorize(np.array([[7], [3], [7]], np.uint64))
-    (array([0, 1]), array([0, 1, 0], dtype=int32))
+    >>> code_integers(np.array([7, 3, 7]))
+    (array([7, 3]), array([0, 1, 0], dtype=int32))
     """
+    words = np.ascontiguousarray(whole, np.uint64 if whole.dtype.kind == "u" else np.int64)
     rows = np.arange(len(words))
-    leaders = _leaders(words, rows, 0)
+    leaders = _leaders(words.view(np.uint64), rows, 0)
     firsts = np.flatnonzero(leaders == rows)
     ranks = np.empty(len(words), np.int32)
     ranks[firsts] = rows[: len(firsts)]
-    return firsts, ranks.take(leaders)
+    return whole[firsts], ranks.take(leaders)
 
 
 def _leaders(words: Array, rows: Array, attempt: int) -> Array:
     """The first row that equals each row. Those that lose their hash slot try another hash."""
-    size, width = words.shape
-    mixers = np.full(width * (attempt + 1), _GOLDEN).cumprod()[-width:]
-    slots = words[:, 0] * mixers[0] if width == 1 else words @ mixers
+    size = len(words)
+    slots = words * np.uint64(pow(_GOLDEN, attempt + 1, 1 << 64))
     bits = min(size.bit_length() + 1, 16 if size < 1 << 18 and not attempt else 64)  # stay in cache
     slots >>= np.uint64(64 - bits)
     table = np.empty(1 << bits, np.intp)
     table[slots.view(np.int64)[::-1]] = rows[:size][::-1]
     leaders: Array = table.take(slots.view(np.int64))
-    lost = np.flatnonzero(words.take(leaders, axis=0) != words) // width
-    if len(lost):
-        lost = lost[run_starts(lost)]
+    if len(lost := np.flatnonzero(words.take(leaders) != words)):
         leaders[lost] = lost[_leaders(words[lost], rows, attempt + 1)]
     return leaders
-
-
-def code_integers(whole: Array) -> tuple[Array, Array]:
-    """The distinct values of an array of integers, and each one's code."""
-    words = np.ascontiguousarray(whole, np.uint64 if whole.dtype.kind == "u" else np.int64)
-    firsts, codes = factorize(words.view(np.uint64).reshape(-1, 1))
-    return whole[firsts], codes
 
 
 def renumber(codes: Array, count: int) -> tuple[Array, Array]:

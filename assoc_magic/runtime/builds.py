@@ -34,6 +34,7 @@ class Build:
         self.function, self.signature = function, signature
         self.seconds_in_python = 0.0
         self.compiled: Callable[..., Any] | None = None
+        self.dispatcher: Any = None  # Numba's, which owns the compiled code
         self.is_settled = False  # it is loaded, or Numba is switched off
         self._lock = threading.Lock()
 
@@ -64,8 +65,8 @@ class Build:
                 dispatcher = self._through_cache(numba, types)
                 if dispatcher is None:
                     dispatcher = numba.new_dispatcher(self.function, self._helpers, cached=False)
-                    dispatcher.compile(types)
-                self.compiled = dispatcher
+                # The entry point skips Numba's look at each argument, which the signature has had.
+                self.dispatcher, self.compiled = dispatcher, dispatcher.compile(types)
             self.is_settled = True
 
     def _through_cache(self, numba: Any, types: Any) -> Any:

@@ -9,6 +9,7 @@ A kernel starts in Python. Once that has cost enough it is compiled in the backg
 calls switch. A call waits for a compile only where Python would take longer still.
 """
 
+import array
 import os
 import sys
 import time
@@ -76,14 +77,25 @@ def bit_length(word: int) -> int:
     return word.bit_length()
 
 
-def prefetch(array: Array, position: int) -> None:
+def prefetch(values: Array, position: int) -> None:
     """A hint that a compiled kernel will soon read an element."""
 
 
-def resized(array: Array, size: int) -> Array:
+SPILL = 8  # a compiled kernel copies a run in steps of so many, and may pass its end
+
+
+def copy_run(
+    source: Array, start: int, length: int, out: Array, tags: Any, at: int, tag: int
+) -> None:
+    """Copy some elements to ``out``, and write a tag beside each."""
+    out[at : at + length] = source[start : start + length]
+    tags[at : at + length] = array.array(tags.format, [tag]) * length
+
+
+def resized(buffer: Array, size: int) -> Array:
     """A longer copy of a kernel's buffer. The new part is left unset."""
-    longer = np.empty(size, array.dtype)
-    longer[: len(array)] = array
+    longer = np.empty(size, buffer.dtype)
+    longer[: len(buffer)] = buffer
     return longer
 
 
@@ -110,6 +122,14 @@ class Kernel(Generic[P, R]):
             return result
 
         return call
+
+    def pays(self, steps: float, *args: Any) -> bool:
+        """Whether to call it with arguments like these, or take a plainer way of so many steps."""
+        build, seconds = self._build_for(kind_of(as_tuples(args))), steps * _STEP_SECONDS
+        if _compiled_form(build, seconds, pauses=False) is not None:
+            return True
+        _charge(build, seconds)
+        return False
 
     @property
     def budget(self) -> int:
@@ -165,9 +185,13 @@ def _wait_for_compile(build: Build) -> None:
 def _interpret(build: Build, args: tuple[Any, ...]) -> Any:
     started = time.thread_time()
     result = build.function(*map(_as_views, args))
-    if (seconds := time.thread_time() - started) > _TRIFLE * _load_seconds():
-        build.seconds_in_python += seconds
+    _charge(build, time.thread_time() - started)
     return result
+
+
+def _charge(build: Build, seconds: float) -> None:
+    if seconds > _TRIFLE * _load_seconds():
+        build.seconds_in_python += seconds
 
 
 def _as_views(value: Any) -> Any:

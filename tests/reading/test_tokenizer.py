@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import assoc_magic as am
-from assoc_magic.reading.load import text, tokens
+from assoc_magic.reading.load import tokens
 from assoc_magic.runtime.jobs import Cancelled, job
 
 CELLS = st.text("ab é茶", max_size=6) | st.text("ab", min_size=6, max_size=30)
@@ -19,19 +19,25 @@ CELLS = st.text("ab é茶", max_size=6) | st.text("ab", min_size=6, max_size=30)
 
 @pytest.fixture
 def tiny_blocks(monkeypatch):
-    monkeypatch.setattr(tokens, "BLOCK_BYTES", 5)
-    monkeypatch.setattr(text, "FEW_CELLS", 0)
+    monkeypatch.setenv("ASSOC_MAGIC_KERNELS", "compiled")
+    monkeypatch.setattr(tokens, "BLOCK_BYTES", (5, 30))
+    monkeypatch.setattr(tokens, "USUAL_LABELS", 1)
+    monkeypatch.setattr("assoc_magic.reading.load.lists.FEW_CELLS", 0)
 
 
-@given(st.lists(st.lists(CELLS, max_size=5), min_size=1, max_size=19), st.sampled_from(", "))
-def test_cells_match_a_plain_split(tiny_blocks, table, sep):
-    lines = [sep.join(row) for row in table]
-    rows = tokens.tokenize("\n".join([*lines, ""]).encode(), ord(sep))
-    cut = (line.split(None if sep == " " else sep) for line in lines)
+@given(
+    st.lists(st.lists(CELLS, max_size=5), min_size=1, max_size=19),
+    st.sampled_from(", "),
+    st.sampled_from(["\n", ""]),
+)
+def test_cells_match_a_plain_split(tiny_blocks, table, sep, last_end):
+    whole = "\n".join(sep.join(row) for row in table) + last_end
+    rows = tokens.tokenize(whole.encode(), ord(sep))
+    cut = (line.split(None if sep == " " else sep) if line else [] for line in whole.splitlines())
     assert rows.head() == [[cell.strip() or None for cell in row] for row in cut]
 
 
-def test_long_items_that_differ_late_are_told_apart():
+def test_long_items_that_differ_late_are_told_apart(tiny_blocks):
     words = [f"product-{k:0{k % 100}d}-standard" for k in range(600)] + list(map(str, range(9000)))
     rows = tokens.tokenize(" ".join(words * 2).encode(), ord(" "))
     assert rows.values == words
@@ -48,6 +54,21 @@ def test_lists_come_back_trimmed_and_without_repeats(tiny_blocks, lists):
     found = am.read(lists, layout="baskets")
     assert found.to_lists() == wanted
     assert found.item_counts.tolist() == [sum(i in row for row in wanted) for i in found.items]
+
+
+@pytest.mark.parametrize("sep", [",", " ", "\t"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_a_file_reads_alike_before_and_after_the_compile(monkeypatch, tmp_path, sep, line_end):
+    odd = [["tea", "jam", ""], [], [" "], ["", ""], ["é", "tea", "tea"], ["a" * 200, "jam"]]
+    rows = [["tea", f"n{k % 8}", "rye"][k % 3 :] for k in range(90_000)] + odd
+    (path := tmp_path / "baskets.txt").write_bytes(line_end.join(map(sep.join, rows * 2)).encode())
+    found = []
+    for form in ("python", "compiled"):
+        monkeypatch.setenv("ASSOC_MAGIC_KERNELS", form)
+        baskets = am.read(path)
+        found.append((baskets.items, baskets.to_lists(), baskets.notes))
+    assert found[0] == found[1]
+    assert len(found[0][1]) == 2 * (90_000 + 3)
 
 
 @pytest.mark.parametrize("odd", [True, "1"])

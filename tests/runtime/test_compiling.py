@@ -43,7 +43,7 @@ def until(condition):
 """
 LONG_JOB = """
 result = total.sized(1e12)(10)
-print(result, total.loaded and ("disk" if build().compiled.stats.cache_hits else "compiled"))
+print(result, total.loaded and ("disk" if build().dispatcher.stats.cache_hits else "compiled"))
 """
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX")
 
@@ -128,7 +128,7 @@ def test_a_job_that_pauses_starts_in_python_and_switches(python):
 print(total.sized(1e12, pauses=True)(10), total.loaded)
 until(build().is_on_disk)
 print("numba" in sys.modules)
-print(total.sized(1e12, pauses=True)(10), bool(build().compiled.stats.cache_hits))
+print(total.sized(1e12, pauses=True)(10), bool(build().dispatcher.stats.cache_hits))
 until(lambda: not background(os.getpid())._is_running)
 """
     assert python(code) == ["90", "False", "False", "90", "True"]

@@ -18,7 +18,7 @@ from .workspace import Workspace
 
 _TARGETS = {"frequent": FREQUENT, "closed": CLOSED, "maximal": MAXIMAL}
 _LABEL = "Growing FP-trees"
-_STEPS_PER_TASK, _TASKS_PER_THREAD = 50_000, 16
+_STEPS_PER_TASK, _TASKS_PER_THREAD = 10_000, 5
 # A closed or maximal search can work for hours and find little. It may take this many steps, which
 # is some seconds, and this many more for each step of a scan. A raised limit raises both.
 MAX_STEPS, _MAX_SCANS = 1_200_000_000, 10

@@ -23,11 +23,9 @@ from .archive import (
 )
 from .families import add_to_draft, family_size, start_draft
 from .packed import (
-    give_bits,
     headers_from_paths,
     nodes_from_paths,
     pack_base,
-    pack_rows,
     paths_from_rows,
     room_for_nodes,
 )
@@ -37,11 +35,9 @@ from .tree import (
     PatternBase,
     base_from_rows,
     base_from_tree,
-    headers_from_tally,
+    headers_from_base,
     nodes_from_base,
     sort_headers,
-    tally_base,
-    tally_rows,
 )
 
 # Why the kernel returned.
@@ -112,11 +108,11 @@ def search(
         if goal.target == CLOSED and _is_enclosed(archives, stack.prefix[: depth + 1], branch):
             continue
 
-        first, end, size, n_seen = _pattern_base(database, forest, base, branch)
+        first, end, size = _pattern_base(database, forest, base, branch)
         in_tree = depth > 0 and branch.is_packed
         paths = nodes.path[first:end] if in_tree else base.word[: end - first]
         weights = nodes.count[first:end] if in_tree else base.weight[: end - first]
-        stop = _header_table(goal, stack, forest.headers, base, branch, paths, weights, n_seen)
+        stop = _header_table(goal, stack, forest.headers, base, branch, paths, weights, size)
         steps += size + len(paths) * (1 + branch.is_packed * branch.n_above // 4)
         if not _has_room_for_nodes(goal, forest, branch.start, stop, len(paths), size):
             status, stack.next[depth] = NEEDS_NODES, branch.entry + 1
@@ -141,7 +137,7 @@ def search(
             if goal.target == CLOSED:
                 expect_counts(known.slots, forest.headers.count[branch.start : stop])
                 expect_counts(own.slots, forest.headers.count[branch.start : stop])
-            _grow_nodes(database, goal, forest, base, branch, paths, weights, size, stop)
+            _grow_nodes(goal, forest, base, branch, paths, weights, size, stop)
             depth += 1
             stack.top[depth], stack.next[depth] = branch.start, stop
     return status, depth, n_itemsets, n_entries, steps + known.focus.steps[0] + own.focus.steps[0]
@@ -203,15 +199,14 @@ def _is_covered(archives: tuple[Archive, Archive], branch: Branch) -> bool:
 @helper
 def _pattern_base(
     database: Database, forest: Forest, base: PatternBase, branch: Branch
-) -> tuple[int, int, int, int]:
-    """Gather the paths above an item, and tally them unless they are packed.
+) -> tuple[int, int, int]:
+    """Gather the paths above an item. Return the range of its rows or nodes, and their entries.
 
-    Return the range of its rows or nodes, the paths' entries, and how many items were tallied.
     The paths of a packed tree are its nodes, so they stay where they are.
     """
     if branch.n_above == 0:
-        return 0, 0, 0, 0
-    size = n_seen = 0
+        return 0, 0, 0
+    size = 0
     if branch.depth == 0:
         first, end = (
             database.holders.offsets[branch.item],
@@ -220,13 +215,12 @@ def _pattern_base(
         if branch.is_packed:
             paths_from_rows(database, branch.item, base)
         else:
-            n_seen, size = tally_rows(database, branch.item, base)
+            size = base_from_rows(database, branch.item, base)
     else:
         first, end = forest.headers.first_node[branch.entry], forest.headers.end_node[branch.entry]
         if not branch.is_packed:
             size = base_from_tree(forest, branch.entry, base)
-            n_seen = tally_base(base, size)
-    return first, end, size, n_seen
+    return first, end, size
 
 
 @helper
@@ -238,7 +232,7 @@ def _header_table(
     branch: Branch,
     paths: Array,
     weights: Array,
-    n_seen: int,
+    size: int,
 ) -> int:
     """List the base's frequent items and stack its perfect extensions. Return the table's end."""
     depth, _, _, count, n_above, is_packed, start = branch
@@ -249,8 +243,8 @@ def _header_table(
             paths, weights, top, n_above, count, least, headers, start, perfect, n_perfect
         )
     else:
-        stop, n_perfect = headers_from_tally(
-            base, n_seen, count, least, headers, start, perfect, n_perfect
+        stop, n_perfect = headers_from_base(
+            base, size, count, least, headers, start, perfect, n_perfect
         )
     stack.n_perfect[depth + 1] = n_perfect
     return stop
@@ -269,7 +263,6 @@ def _has_room_for_nodes(
 
 @helper
 def _grow_nodes(
-    database: Database,
     goal: Goal,
     forest: Forest,
     base: PatternBase,
@@ -288,15 +281,7 @@ def _grow_nodes(
     if not branch.is_packed:
         sort_headers(headers, start, stop)
         if stop - start > goal.most_packed:
-            if branch.depth == 0:
-                base_from_rows(database, branch.item, base)
             nodes_from_base(base, size, forest, start, stop)
             return
-        give_bits(base, headers, start, stop)
-        if branch.depth == 0:
-            pack_rows(database, branch.item, base)
-        else:
-            pack_base(base, size, paths)
-        for item in headers.item[start:stop]:
-            base.bit[item] = 0
+        pack_base(base, size, paths, headers, start, stop)
     nodes_from_paths(paths, weights, forest, start, stop)

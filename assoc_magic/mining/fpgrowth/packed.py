@@ -8,7 +8,7 @@ Such a tree grows from its leaves up, each node passing its count to its parent.
 import numpy as np
 
 from ...runtime.kernels import WORD_BITS, Array, bit_length, helper
-from ..database import Database, next_row
+from ..database import Database
 from .tree import TWIN_BITS, Forest, Headers, PatternBase
 
 MIX = 0x2545F4914F6CDD1D
@@ -32,30 +32,19 @@ def paths_from_rows(database: Database, item: int, base: PatternBase) -> None:
 
 
 @helper
-def give_bits(base: PatternBase, headers: Headers, start: int, stop: int) -> None:
+def pack_base(
+    base: PatternBase, size: int, paths: Array, headers: Headers, start: int, stop: int
+) -> None:
+    """Give each of some header entries a bit, and pack a pattern base into ``paths``."""
     for entry in range(start, stop):
         base.bit[headers.item[entry]] = headers.bit[entry] = 1 << (entry - start)
-
-
-@helper
-def pack_rows(database: Database, item: int, base: PatternBase) -> None:
-    """Fill a top-level item's pattern base with the words of its rows, by ``base.bit``."""
-    items, bit, first = database.rows.codes, base.bit, database.holders.offsets[item]
-    for path in range(database.holders.offsets[item + 1] - first):
-        start, base.weight[path] = next_row(database, first + path)
-        word = 0
-        for other in items[start : start + database.n_before[first + path]]:
-            word |= bit[other]
-        base.word[path] = word
-
-
-@helper
-def pack_base(base: PatternBase, size: int, paths: Array) -> None:
-    """Pack a pattern base into ``paths``, by ``base.bit``."""
     for path in range(len(paths)):
         paths[path] = 0
-    for at in range(size):
-        paths[base.entry_path[at]] |= base.bit[base.entry_item[at]]
+    bit, entry_path = base.bit, base.entry_path
+    for at, item in enumerate(base.entry_item[:size]):
+        paths[entry_path[at]] |= bit[item]
+    for item in headers.item[start:stop]:
+        base.bit[item] = 0
 
 
 @helper
@@ -71,7 +60,7 @@ def headers_from_paths(
     perfect: Array,
     n_perfect: int,
 ) -> tuple[int, int]:
-    """As ``headers_from_tally``, for paths over ``n_above`` entries from ``top`` on."""
+    """As ``headers_from_base``, for paths over ``n_above`` entries from ``top`` on."""
     stop = start
     for entry in range(top, top + n_above):
         bit = headers.bit[entry]

@@ -15,8 +15,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...runtime.kernels import WORD_BITS, Array, helper
-from ..database import SPILL, Database, next_row
+from ...runtime.kernels import SPILL, WORD_BITS, Array, copy_run, helper
+from ..database import Database, next_row
 
 TWIN_BITS = 16
 
@@ -92,22 +92,18 @@ def new_pattern_base(n_items: int, n_paths: int, n_entries: int) -> PatternBase:
 
 
 @helper
-def base_from_rows(database: Database, item: int, base: PatternBase) -> None:
-    """Fill a top-level item's pattern base from its rows."""
+def base_from_rows(database: Database, item: int, base: PatternBase) -> int:
+    """Fill a top-level item's pattern base from its rows, and return its number of entries."""
     size = 0
     path = 0
     for at in range(database.holders.offsets[item], database.holders.offsets[item + 1]):
         start, base.weight[path] = next_row(database, at)
         base.tip[path] = 0
         length = database.n_before[at]
-        copied = 0
-        while copied == 0 or copied < length:  # in fixed steps, which the processor can predict
-            for k in range(SPILL):
-                base.entry_item[size + copied + k] = database.rows.codes[start + copied + k]
-                base.entry_path[size + copied + k] = path
-            copied += SPILL
+        copy_run(database.rows.codes, start, length, base.entry_item, base.entry_path, size, path)
         size += length
         path += length > 0
+    return size
 
 
 @helper
@@ -136,23 +132,7 @@ def base_from_tree(forest: Forest, entry: int, base: PatternBase) -> int:
 
 
 @helper
-def tally_rows(database: Database, item: int, base: PatternBase) -> tuple[int, int]:
-    """As ``tally_base``, from a top-level item's rows where they lie. Also return the entries."""
-    items, tally, seen = database.rows.codes, base.tally, base.seen
-    n_seen = size = 0
-    for at in range(database.holders.offsets[item], database.holders.offsets[item + 1]):
-        start, weight = next_row(database, at)
-        length = database.n_before[at]
-        size += length
-        for other in items[start : start + length]:
-            so_far = tally[other]
-            seen[n_seen], tally[other] = other, so_far + weight
-            n_seen += so_far == 0
-    return n_seen, size
-
-
-@helper
-def tally_base(base: PatternBase, size: int) -> int:
+def _tally(base: PatternBase, size: int) -> int:
     """Count the items of a pattern base, and return how many different ones were seen."""
     tally, seen, weights, paths = base.tally, base.seen, base.weight, base.entry_path
     n_seen = 0
@@ -164,9 +144,9 @@ def tally_base(base: PatternBase, size: int) -> int:
 
 
 @helper
-def headers_from_tally(
+def headers_from_base(
     base: PatternBase,
-    n_seen: int,
+    size: int,
     count: int,
     min_count: int,
     headers: Headers,
@@ -176,7 +156,7 @@ def headers_from_tally(
 ) -> tuple[int, int]:
     """Write the frequent items from ``start`` on. Return where headers and ``perfect`` end."""
     stop = start
-    for item in base.seen[:n_seen]:
+    for item in base.seen[: _tally(base, size)]:
         tally = base.tally[item]
         if tally == count:
             perfect[n_perfect] = item

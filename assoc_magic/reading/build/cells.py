@@ -13,8 +13,9 @@ from ...errors import AssocError
 from ...runtime.kernels import Array
 from ..cleaning import code_values, merge_equal
 from ..coding import per_row, stable_order, translate
+from ..load.lists import rows_of_lists
 from ..load.literals import literal_list
-from ..load.text import FAMILIES, cutter, rows_of_lists
+from ..load.text import FAMILIES, cutter
 from ..numerals import number, without_points
 from ..request import Request, listed
 from ..spelling import joined_text, merge_spellings

@@ -15,7 +15,7 @@ from ..names import ITEM_ROLES, KEY_ROLES, name_key, role
 from ..request import EVERY_CELL, Request
 from ..table import NESTED, Cells, Column, Rows, Table, table_of_rows, unreadable
 from ..words import are_flags
-from .text import rows_of_lists
+from .lists import PLAIN_LISTS, Members, rows_of_lists
 
 
 def is_list(value: Any) -> bool:
@@ -80,7 +80,8 @@ def drained(source: Iterable[Any]) -> list[Any]:
 def _sequence_table(rows: list[Any], request: Request, ids: Any = None) -> Table:
     if not rows:
         raise request.empty()
-    kinds = set(map(type, rows))
+    members = Members(rows)
+    kinds = members.kinds
     if any(hasattr(part, "columns") for part in [rows[0], *_pair(rows[0])]):
         raise AssocError("The data holds whole data frames: join them into one, and read that.")
     if all(issubclass(kind, Mapping) for kind in kinds):
@@ -89,10 +90,10 @@ def _sequence_table(rows: list[Any], request: Request, ids: Any = None) -> Table
         return table_of_columns(dict(zip(names, zip(*rows, strict=True), strict=True)))
     if _are_labelled_lists(rows):
         return table_of_columns(dict(enumerate(zip(*rows, strict=True))), named=False)
-    if not kinds <= {list, tuple, set, frozenset}:
+    if not kinds <= PLAIN_LISTS:
         return _mixed_table(rows, request, ids)
     said = EVERY_CELL if kinds <= {set, frozenset} or ids else {}
-    return table_of_rows(rows_of_lists(rows), ids=ids, options=said, format="lists")
+    return table_of_rows(members.rows(), ids=ids, options=said, format="lists")
 
 
 def _mixed_table(rows: list[Any], request: Request, ids: Any) -> Table:

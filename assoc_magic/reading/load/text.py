@@ -2,30 +2,25 @@
 
 import csv
 import io
-import operator
 import re
-from array import array
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, reduce
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ...data.ragged import offsets_of
 from ...errors import AssocError
 from ...runtime.jobs import checkpoint
 from ...runtime.kernels import Array
-from ..cleaning import code_values
 from ..table import Rows, Table
+from .lists import FEW_CELLS, UNIT, rows_of_lists
 from .tokens import tokenize
 
 WIDE_COMMA = "，"
 # A separator that stands for several marks: any script's comma, or any blank.
 FAMILIES = {WIDE_COMMA: ("，", "、", "،", ","), " ": (" ", "\t", "\u3000")}
-FEW_CELLS = 2000  # up to here a dict is as quick as NumPy
 _HEAD_BYTES = 1 << 12
-_UNIT, _RECORD = "\x1f", "\x1e"
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,7 +88,7 @@ def split(data: bytes, sep: str) -> tuple[Rows, Array]:
     >>> rows.head(), lines
     ([['tea', 'beans, baked'], ['jam']], array([0, 2]))
     """
-    delimiter = sep if len(sep.encode()) == 1 and sep not in '"\r\n' else _UNIT
+    delimiter = sep if len(sep.encode()) == 1 and sep not in '"\r\n' else UNIT
     for mark in FAMILIES.get(sep, [sep]):
         if mark != delimiter and mark.encode()[0] in data:
             data = data.replace(mark.encode(), delimiter.encode())
@@ -106,7 +101,9 @@ def split(data: bytes, sep: str) -> tuple[Rows, Array]:
         lines = np.arange(len(rows))
     if (filled := rows.are_filled()).all():
         return rows, lines
-    return rows.select(np.flatnonzero(filled)), lines[filled]
+    if rows.lengths[~filled].any():
+        return rows.select(np.flatnonzero(filled)), lines[filled]
+    return Rows(rows.offsets[np.append(True, filled)], rows.codes, rows.values), lines[filled]
 
 
 def _records(text: str, delimiter: str, sep: str) -> tuple[list[list[str]], Array]:
@@ -132,37 +129,3 @@ def _records(text: str, delimiter: str, sep: str) -> tuple[list[list[str]], Arra
         f"The quote on line {lines[-1] + 1:,} is not closed: close it, or put the whole cell in "
         'quotes and double those inside it, as in "12"" pizza".'
     )
-
-
-def rows_of_lists(lists: Sequence[Collection[Any]]) -> Rows:
-    """
-    >>> rows_of_lists([["tea", " jam"], [], ["jam", None]]).head()
-    [['tea', 'jam'], [], ['jam', None]]
-    """
-    lengths: list[int] = []
-    joined: list[str] | None = []
-    for start in range(0, len(lists), 400):  # a batch is visited twice while it is in the cache
-        batch = lists[start : start + 400]
-        lengths += map(len, batch)
-        try:
-            if joined is not None:
-                joined += [_RECORD.join(map(_UNIT.join, batch))]
-        except TypeError:  # not all text
-            joined = None
-    widths = np.frombuffer(array("q", lengths), np.int64)
-    offsets = offsets_of(widths)
-    if joined and offsets[-1] > FEW_CELLS and (rows := _split_again(joined, widths)) is not None:
-        return Rows(offsets, rows.codes, rows.values)
-    values, codes = code_values(reduce(operator.iadd, lists, []))
-    return Rows(offsets, codes, values)
-
-
-def _split_again(joined: list[str], widths: Array) -> Rows | None:
-    """Lists of text are coded fastest as one text, unless an item holds a joining character."""
-    try:
-        rows = tokenize(_RECORD.join([*joined, ""]).encode(), ord(_UNIT), ord(_RECORD))
-    except UnicodeEncodeError:
-        return None
-    if rows is None or not np.array_equal(rows.lengths, np.maximum(widths, 1)):
-        return None
-    return rows if widths.all() else rows.select(np.flatnonzero(widths))
