@@ -164,32 +164,30 @@ class LocalBaskets(Baskets):
         values: Array | None = None,
         **details: Any,
     ) -> Self:
-        """Baskets from rows of positions in ``items``. It takes over the arrays, and edits them.
+        """Baskets from rows of positions in ``items``.
 
         Repeats within a row are merged, and their values added. A negative code is a gap. Unused
         items are dropped.
         """
         if max(len(codes), len(offsets)) > MAX_ENTRIES:
             raise LimitError(f"The data holds over {MAX_ENTRIES:,} entries: mine it in Spark.")
-        offsets = np.require(offsets, np.int64, ["C", "W"])
-        codes = np.require(codes, np.int32, ["C", "W"])
+        rows = Ragged(np.require(offsets, np.int64, "CW"), np.require(codes, np.int32, "CW"))
         if weights is None:
             weights = np.ones(len(offsets) - 1, np.int64)
         else:
             check_total_weight(weights.sum(dtype=float))
         weights = np.require(weights, np.int64, ["C", "W"])
         if values is not None:
-            values = merged_values(Ragged(offsets, codes), values, len(items))
-        item_counts, size_counts = tidy_and_count(offsets, codes, weights, len(items))
-        codes = codes[: offsets[-1]].view(np.uint32)
+            values = merged_values(rows, values, len(items))
+        rows, item_counts, size_counts = tidy_and_count(rows, weights, len(items))
         if not (used := item_counts > 0).all():
             items = [items[code] for code in np.flatnonzero(used).tolist()]
-            codes = (np.cumsum(used) - 1).astype(np.uint32)[codes]
+            rows = Ragged(rows.offsets, (np.cumsum(used) - 1).astype(np.uint32)[rows.codes])
         return cls(
             labels=Labels(items),
             item_counts=item_counts[used],
             size_counts=size_counts,
-            rows=Ragged(offsets, codes),
+            rows=rows,
             weights=weights,
             values=values,
             **details,
@@ -241,8 +239,8 @@ class LocalBaskets(Baskets):
     def take(self, rows: Array) -> Self:
         """Some rows, by number. Items keep their codes, even those that no row holds now."""
         taken, weights = self.rows.take(rows), self.weights[rows]
-        item_counts, size_counts = tidy_and_count(
-            taken.offsets, taken.codes.view(np.int32), weights, len(self.labels)
+        taken, item_counts, size_counts = tidy_and_count(
+            Ragged(taken.offsets, taken.codes.view(np.int32)), weights, len(self.labels)
         )
         return replace(
             self,
@@ -260,7 +258,7 @@ class LocalBaskets(Baskets):
 
     def mapped(self, items: Sequence[Hashable], positions: Array) -> Self:
         new = self.from_codes(
-            items, self.rows.offsets.copy(), positions[self.rows.codes], self.weights, self.values
+            items, self.rows.offsets, positions[self.rows.codes], self.weights, self.values
         )
         return replace(
             self,

@@ -5,7 +5,7 @@ from functools import reduce
 import numpy as np
 
 from ..runtime.jobs import run_tasks, spans, thread_count
-from ..runtime.kernels import Array, Kernel
+from ..runtime.kernels import Array, Kernel, span
 from .ragged import Ragged
 
 MAX_ENTRIES = 2**31 - 1
@@ -34,56 +34,56 @@ def _add_repeats(offsets: Array, codes: Array, values: Array, last_place: Array)
     return kept
 
 
-def tidy_and_count(
-    offsets: Array, codes: Array, weights: Array, n_items: int
-) -> tuple[Array, Array]:
-    """Close up gaps and repeats in place. Returns the baskets of each item and of each size."""
-    threads = min(thread_count(), len(codes) // max(_THREAD_ENTRIES, 4 * n_items) + 1)
-    parts = [(a, b, int(offsets[a])) for a, b in spans(len(weights), threads) or [(0, 0)]]
-    kernel = _merge_repeats.sized(9 * len(codes))  # a search follows, so a load pays sooner
+def tidy_and_count(rows: Ragged, weights: Array, n_items: int) -> tuple[Ragged, Array, Array]:
+    """The rows without their gaps and repeats, and the baskets of each item and of each size."""
+    threads = min(thread_count(), len(rows.codes) // max(_THREAD_ENTRIES, 4 * n_items) + 1)
+    parts = spans(len(weights), threads) or [(0, 0)]
+    kernel = _merge_repeats.sized(9 * len(rows.codes))  # a search follows, so a load pays sooner
+    offsets, codes = np.zeros(len(rows.offsets), np.int64), np.empty(len(rows.codes), np.uint32)
 
-    def tidy(part: tuple[int, int, int]) -> tuple[Array, Array]:
-        first, stop, start = part
+    def tidy(part: tuple[int, int]) -> tuple[Array, Array]:
+        first, stop = part
         last_row = np.full(n_items, -1, np.int32)
         items, sizes = np.zeros(n_items, np.int64), np.zeros(n_items + 1, np.int64)
-        ends = offsets[first + 1 : stop + 1]
-        longest = kernel(start, ends, codes, weights[first:stop], last_row, items, sizes)
+        out = Ragged(offsets, codes)
+        longest = kernel(rows, weights, first, stop, last_row, out, items, sizes)
         return items, sizes[: longest + 1]
 
     counts = run_tasks("Reading", parts, tidy, threads)
-    offsets[0] = 0
     size_counts = np.zeros(max(len(sizes) for _, sizes in counts), np.int64)
-    for (first, stop, start), (_, sizes) in zip(parts, counts, strict=True):
+    for (first, stop), (_, sizes) in zip(parts, counts, strict=True):
         size_counts[: len(sizes)] += sizes
+        start = rows.offsets[first]
         if gap := start - offsets[first]:
             codes[start - gap : offsets[stop] - gap] = codes[start : offsets[stop]]
             offsets[first + 1 : stop + 1] -= gap
-    return reduce(np.add, (items for items, _ in counts)), size_counts
+    item_counts = reduce(np.add, (items for items, _ in counts))
+    return Ragged(offsets, codes[: offsets[-1]]), item_counts, size_counts
 
 
 @Kernel
 def _merge_repeats(
-    start: int,
-    ends: Array,
-    codes: Array,
+    rows: Ragged,
     weights: Array,
+    first: int,
+    stop: int,
     last_row: Array,
+    out: Ragged,
     item_counts: Array,
     size_counts: Array,
 ) -> int:
-    """Tidy and count the rows that run from ``start`` to ``ends``. Returns the largest size."""
-    kept = start
+    """Copy and count some rows, which start in ``out`` where they did. Returns the largest size."""
+    codes, kept = out.codes, rows.offsets[first]
     longest = 0
-    for row in range(len(weights)):
-        row_start, stop, weight = kept, ends[row], weights[row]
-        for code in codes[start:stop]:
+    for row in range(first, stop):
+        row_start, weight = kept, weights[row]
+        for code in rows.codes[span(rows.offsets, row)]:
             if code >= 0 and last_row[code] != row:
                 last_row[code] = row
                 item_counts[code] += weight
                 codes[kept & MAX_ENTRIES] = code  # the mask spares a check for negatives
                 kept += 1
-        ends[row] = kept
+        out.offsets[row + 1] = kept
         size_counts[kept - row_start] += weight
         longest = max(longest, kept - row_start)
-        start = stop
     return longest

@@ -111,7 +111,7 @@ def _promising(rows: Rows, in_class: Array, judge: _Judge) -> list[Condition]:
 
 def _as_baskets(conditions: list[Condition], passed: Array) -> LocalBaskets:
     offsets = offsets_of(passed.sum(axis=1))
-    return LocalBaskets.from_codes(conditions, offsets, np.nonzero(passed)[1].copy())
+    return LocalBaskets.from_codes(conditions, offsets, np.nonzero(passed)[1])
 
 
 def _with_best_at(place: int, found: Found, rows: Rows, in_class: Array, judge: _Judge) -> Found:

@@ -113,13 +113,22 @@ def merge_equal(labels: Sequence[Any]) -> Recoding:
     return distinct, np.fromiter(map(code_of.__getitem__, labels), np.int32, len(labels))
 
 
+def _code_whole_numbers(values: Sequence[Any]) -> Recoding | None:
+    try:
+        whole = np.frombuffer(array("Q", values), np.uint64)
+    except (TypeError, OverflowError):
+        return None
+    if not {type(values[k]) for k in np.flatnonzero(whole <= 1).tolist()} <= {int}:
+        return None  # there may be a bool
+    distinct, codes = code_integers(whole)
+    return distinct.tolist(), codes
+
+
 def code_values(values: Sequence[Any]) -> Recoding:
     """The distinct items among any Python values, and the code of each value."""
+    if len(values) and type(values[0]) is int and (coded := _code_whole_numbers(values)):
+        return coded
     kinds = set(map(type, values))
-    if kinds == {int}:
-        with suppress(OverflowError):
-            distinct, codes = code_integers(np.frombuffer(array("q", values), np.int64))
-            return distinct.tolist(), codes
     # True and 1 are one key in a dict, so a bool's type joins its key.
     typed = len(kinds) > 1 and not kinds.isdisjoint((bool, np.bool_))
     keys = list(zip(map(type, values), values, strict=True)) if typed else values

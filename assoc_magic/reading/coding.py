@@ -13,6 +13,9 @@ def code_integers(whole: Array) -> tuple[Array, Array]:
     >>> code_integers(np.array([7, 3, 7]))
     (array([7, 3]), array([0, 1, 0], dtype=int32))
     """
+    if len(whole) and whole.min() >= 0 and (count := int(whole.max()) + 1) < len(whole):
+        used, codes = renumber(whole.astype(np.int32), count)
+        return used.astype(whole.dtype), codes
     words = np.ascontiguousarray(whole, np.uint64 if whole.dtype.kind == "u" else np.int64)
     rows = np.arange(len(words))
     leaders = _leaders(words.view(np.uint64), rows, 0)

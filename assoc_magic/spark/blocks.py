@@ -64,9 +64,7 @@ class Block(Itemsets):
     def recoded(self, codes: Array, n_items: int) -> "Block":
         """The rows with these codes for their own. Repeats are merged, and -1 is left out."""
         amounts = self.amounts if len(self.amounts) else None
-        tidy = LocalBaskets.from_codes(
-            range(n_items), self.offsets.copy(), codes, self.counts, amounts
-        )
+        tidy = LocalBaskets.from_codes(range(n_items), self.offsets, codes, self.counts, amounts)
         codes = np.array(tidy.labels.items, np.uint32)[tidy.rows.codes]
         amounts = self.amounts if tidy.values is None else tidy.values
         return Block(tidy.rows.offsets, codes, self.counts, amounts, self.traits)

@@ -22,7 +22,7 @@ def tiny_blocks(monkeypatch):
     monkeypatch.setenv("ASSOC_MAGIC_KERNELS", "compiled")
     monkeypatch.setattr(tokens, "BLOCK_BYTES", (5, 30))
     monkeypatch.setattr(tokens, "USUAL_LABELS", 1)
-    monkeypatch.setattr("assoc_magic.reading.load.lists.FEW_CELLS", 0)
+    monkeypatch.setattr(tokens, "FEW_BYTES", 0)
 
 
 @given(

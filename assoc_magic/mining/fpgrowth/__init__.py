@@ -95,14 +95,15 @@ class _Run:
             harvest.families = found.copied(int(found.size[0]), found.n_entries)
             return harvest
 
-        n_tasks = self._n_tasks(roots)
+        most = min(len(roots), _TASKS_PER_THREAD * self.threads)
+        n_tasks = max(min(most, self.scan_steps // _STEPS_PER_TASK), 1)
         # Striding gives each task its share of the rare, costly items.
         tasks = [np.ascontiguousarray(roots[::-1][k::n_tasks][::-1]) for k in range(n_tasks)]
         return run_tasks(_LABEL, tasks, mine, self.threads)
 
     def condensed(self, roots: Array) -> list[_Harvest]:
         """The closed or maximal itemsets."""
-        if self.threads == 1 or self._n_tasks(roots) == 1:
+        if self.threads == 1 or self.scan_steps < 10 * _STEPS_PER_TASK:
             return [self._grow(self._workspace(), roots)]
         ledger = Ledger(self.goal.target, len(roots), self.threads)
 
@@ -120,10 +121,6 @@ class _Run:
         run_tasks(_LABEL, range(threads), mine, threads)
         found = ledger.archive.families
         return [_Harvest(found, int(found.size[0]), found.n_entries)]
-
-    def _n_tasks(self, roots: Array) -> int:
-        most = min(len(roots), _TASKS_PER_THREAD * self.threads)
-        return max(min(most, self.scan_steps // _STEPS_PER_TASK), 1)
 
     def _workspace(self) -> Workspace:
         thread = threading.get_ident()

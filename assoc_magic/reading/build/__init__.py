@@ -68,15 +68,12 @@ def _refuse_overflow(table: Table, spec: ReadSpec) -> None:
 
 
 def _basket_rows(items: RowItems, grouping: Grouping) -> Ragged:
-    """Fresh arrays, which the baskets take over."""
     rows, bounds = grouping.rows, grouping.bounds
     if items.offsets is None:
-        codes = items.codes.astype(np.int32) if rows is None else items.codes[rows]
-        return Ragged(np.arange(len(codes) + 1) if bounds is None else bounds.copy(), codes)
+        codes = items.codes if rows is None else items.codes[rows]
+        return Ragged(np.arange(len(codes) + 1) if bounds is None else bounds, codes)
     kept = Ragged(items.offsets, items.codes)
-    if rows is None:
-        kept = Ragged(items.offsets.copy(), items.codes.copy())
-    else:
+    if rows is not None:
         kept = Ragged(offsets_of(kept.lengths[rows]), kept.codes[kept.entries(rows)])
     return kept if bounds is None else Ragged(kept.offsets[bounds], kept.codes)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..coding import code_integers, run_starts
+from ..coding import run_starts
 from ..names import KEY_ROLES
 from ..table import Column
 from ..words import is_missing, step_of
@@ -17,6 +17,7 @@ MANY = 10  # rows, from which a pattern in all of them is no accident
 OFTEN = 0.2  # a share that slips of the pen do not reach
 MOSTLY = 0.8
 UNLIKELY = 0.05  # a chance
+_MIX = 0x2545F4914F6CDD1D
 _LOOK = 200_000  # rows that columns are compared on
 
 
@@ -96,10 +97,12 @@ def determines(column: Column, other: Column) -> bool:
 
 def n_distinct(columns: Sequence[Column]) -> int:
     """The different rows that some columns hold."""
-    codes = np.zeros(len(columns[0].codes[:_LOOK]), np.int64)
+    hashes = np.zeros(len(columns[0].codes[:_LOOK]), np.int64)
     for column in columns:
-        codes = code_integers((codes << 32) + column.codes[:_LOOK])[1].astype(np.int64)
-    return int(codes.max(initial=-1)) + 1
+        hashes *= _MIX
+        hashes += column.codes[:_LOOK]
+    hashes.sort()
+    return len(run_starts(hashes))
 
 
 def is_full(column: Column) -> bool:

@@ -13,7 +13,6 @@ from ..cleaning import code_values
 from ..table import Rows
 from .tokens import tokenize
 
-FEW_CELLS = 2000  # up to here a dict is as quick as the tokenizer
 PLAIN_LISTS = {list, tuple, set, frozenset}
 UNIT, _RECORD = "\x1f", "\x1e"
 _BATCH = 400
@@ -49,7 +48,7 @@ class Members:
         if not self.kinds <= PLAIN_LISTS:
             return rows_of_lists(list(map(list, self.members)))
         offsets = offsets_of(np.frombuffer(array("Q", self._widths), np.int64))
-        if self._texts and offsets[-1] > FEW_CELLS:
+        if self._texts:
             rows = tokenize(b"".join(self._texts), ord(UNIT), ord(_RECORD))
             if rows is not None and np.array_equal(rows.offsets, offsets):
                 return rows

@@ -14,7 +14,7 @@ from ...errors import AssocError
 from ...runtime.jobs import checkpoint
 from ...runtime.kernels import Array
 from ..table import Rows, Table
-from .lists import FEW_CELLS, UNIT, rows_of_lists
+from .lists import UNIT, rows_of_lists
 from .tokens import tokenize
 
 WIDE_COMMA = "，"
@@ -92,8 +92,7 @@ def split(data: bytes, sep: str) -> tuple[Rows, Array]:
     for mark in FAMILIES.get(sep, [sep]):
         if mark != delimiter and mark.encode()[0] in data:
             data = data.replace(mark.encode(), delimiter.encode())
-    is_plain = len(data) > 10 * FEW_CELLS and b'"' not in data
-    rows = tokenize(data, ord(delimiter)) if is_plain else None
+    rows = None if b'"' in data else tokenize(data, ord(delimiter))
     if rows is None:
         records, lines = _records(data.decode(), delimiter, sep)
         rows = rows_of_lists(records)

@@ -12,6 +12,8 @@ from ..cleaning import clean_distinct
 from ..table import Rows
 
 BLOCK_BYTES = (1 << 17, 1_000_000)  # the least that is worth a thread, and the most
+FEW_BYTES = 1000  # Python splits these sooner than a kernel is called
+_TYPED_BYTES = 20_000  # and these are never worth a compile
 USUAL_LABELS = 1 << 15  # in a block
 
 _CELL_END, _ROW_END = 1, 3  # what a byte may mean. Both are odd
@@ -42,7 +44,8 @@ def tokenize(data: bytes, sep: int, end: int = ord("\n")) -> Rows | None:
 
     A space stands for any run of blanks.
     """
-    if not _code_cells.pays(len(data), *_arguments(b"", sep, end, 1)):
+    steps = len(data) * (len(data) > _TYPED_BYTES)
+    if len(data) < FEW_BYTES or not _code_cells.pays(steps, *_NO_TEXT):
         return None
     blocks = run_tasks("Reading", _cut(data, end), lambda b: _block(b, sep, end), thread_count())
     shared = _block(b"".join(block.labels for block in blocks), sep, end)
@@ -95,6 +98,9 @@ def _arguments(data: bytes | memoryview, sep: int, end: int, capacity: int) -> t
     labels = _Labels(slots, keys, spans, np.empty(size, np.uint8))
     out = np.empty(size + 1, np.int32), np.empty(size, np.int32)
     return np.frombuffer(data, np.uint8), size, kinds, sep, labels, *out
+
+
+_NO_TEXT = _arguments(b"", 0, 1, 1)
 
 
 @Kernel
