@@ -54,6 +54,7 @@ def test_the_column_settles_what_a_mark_means(values, wanted):
     ("values", "message"),
     [
         (["1,299 €", "2,499 €"], "thousands or decimals"),
+        (["15.000", "7.500"], "thousands or decimals"),
         (["1.50", "2,50"], "'1.50', with a decimal point, and '2,50'"),
         (["$5", "€5"], "one currency"),
         *(([bad], "not an amount") for bad in ["free", "5%", "1.5k", "3-5", "1.2.3", True, 1e999]),

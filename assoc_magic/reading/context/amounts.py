@@ -131,8 +131,11 @@ def _decimal_point(
     mark, other = ".," if "." in marked[0] else ",."
     if len(marked) < len(numbers) and any(number.endswith("0") for number in marked):
         return other
-    by_custom = set(currencies) <= _POINT_CURRENCIES if currencies else mark == "." or sep == ","
-    if by_custom and sep != ";" and not (currencies and mark == "."):
+    if mark == ",":
+        by_custom = set(currencies) <= _POINT_CURRENCIES if currencies else sep == ","
+    else:  # as fuel is priced. Round ones, such as 15.000 and 7.500, may as well be rupiah
+        by_custom = not currencies and not all(number.endswith("0") for number in marked)
+    if by_custom and sep != ";":
         return "."
     raise AssocError(
         f"{what} holds {numbers[marked[0]]!r}, and no amount shows whether its {mark!r} marks "
