@@ -171,7 +171,8 @@ class LocalBaskets(Baskets):
         """
         if max(len(codes), len(offsets)) > MAX_ENTRIES:
             raise LimitError(f"The data holds over {MAX_ENTRIES:,} entries: mine it in Spark.")
-        rows = Ragged(np.require(offsets, np.int64, "CW"), np.require(codes, np.int32, "CW"))
+        offsets = np.require(offsets, np.int64, ["C", "W"])
+        rows = Ragged(offsets, np.require(codes, np.int32, ["C", "W"]))
         if weights is None:
             weights = np.ones(len(offsets) - 1, np.int64)
         else:

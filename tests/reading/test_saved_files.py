@@ -68,6 +68,8 @@ def test_repeated_headers_units_and_totals_are_no_data(read):
     text = 'order,item,qty\n1,a,1\norder,item,qty\n2,b,(1)\n2,c,"1,5"\nTotal,,2\n'
     assert read(text, quantity="QTY").to_lists() == [["a"], ["c"]]
     assert read("order,item,qty\n-,-,(pcs)\n1,a,1\n1,b,2").to_lists() == [["a", "b"]]
+    marks = "a,b,c\nyes/no,yes/no,yes/no\n1,0,1\n0,1,1\n1,0,0"
+    assert read(marks).to_lists() == [["a", "c"], ["b", "c"], ["a"]]
 
 
 def test_what_sqlcmd_and_arules_write(read):

@@ -90,15 +90,21 @@ def _sign(
         return Sign.NAMES
     if not body or _is_too_narrow(names, body):
         return Sign.NONE
+    if (sign := _by_kind(names, body)) is not None:
+        return sign
+    return Sign.NONE if recurring or is_repeated else _by_novelty(names, body)
+
+
+def _by_kind(names: list[Any], body: Sample) -> Sign | None:
+    """What it shows that a row's cells are of the same kind as those below, or of another."""
     if _stands_over_marks(names, body):
         return Sign.OTHER_KIND
     columns = zip(names, map(filled, zip_longest(*body)), strict=False)
     pairs = [(name, cells) for name, cells in columns if name is not None]
     if any("text" != shape(name) == common_shape(cells) for name, cells in pairs):
         return Sign.NONE
-    if len(filled(names)) > 1 and any(_is_other_kind(*pair, body) for pair in pairs):
-        return Sign.OTHER_KIND
-    return Sign.NONE if recurring or is_repeated else _by_novelty(names, body)
+    is_other = len(filled(names)) > 1 and any(_is_other_kind(*pair, body) for pair in pairs)
+    return Sign.OTHER_KIND if is_other else None
 
 
 def _as_positions(row: list[Any], body: Sample, sep: str | None) -> Sign | None:
@@ -127,8 +133,10 @@ def _are_names(names: list[Any], body: Sample) -> bool:
     roles = filled(map(role, words))
     if set(roles) & {*KEY_ROLES} and (set(roles) & {*ITEM_ROLES} or is_list_name(words[-1])):
         return True
+    if len(set(words)) == 1:  # as in Item, Item, Item. Any other word is a unit or a type
+        return role(words[0]) in ITEM_ROLES
     is_table = all(len(row) <= len(names) for row in body) and not is_pooled(body)
-    return len(roles) >= max(2, len(words) / 2) and (is_table or len(set(words)) == 1)
+    return len(roles) >= max(2, len(words) / 2) and is_table
 
 
 def _is_too_narrow(names: list[Any], body: Sample) -> bool:
@@ -182,17 +190,28 @@ def _by_novelty(names: list[Any], body: Sample) -> Sign:
     is_table = set(map(len, body)) == {len(names)} and len(words) > 1
     repeats = is_table and are_repetitive(body)
     if is_table and (not is_pooled(body) or (repeats and len(body) > 7)):
-        chance = math.prod(novelty(filled(column)) for column in zip(*body, strict=True))
-        chance /= 4 ** (n_roles + stands_out)
-        is_unsure = chance < 2.5 * UNLIKELY or stands_out or n_roles
-        return Sign.NEW_WORDS if chance < UNLIKELY / 2 else Sign.UNSURE if is_unsure else Sign.FAINT
+        return _over_columns(body, n_hints=n_roles + stands_out)
     if "number" in map(shape, words):
         return Sign.NONE
+    return _over_baskets(words, body, is_hinted=repeats or stands_out or n_roles > len(words) / 2)
+
+
+def _over_columns(body: Sample, n_hints: int) -> Sign:
+    """By the chance that a row has a new value in every column."""
+    chance = math.prod(novelty(filled(column)) for column in zip(*body, strict=True)) / 4**n_hints
+    if chance < UNLIKELY / 2:
+        return Sign.NEW_WORDS
+    return Sign.UNSURE if chance < 2.5 * UNLIKELY or n_hints else Sign.FAINT
+
+
+def _over_baskets(words: list[Any], body: Sample, is_hinted: bool) -> Sign:
+    """By the chance that a basket holds only new items."""
+    cells = filled(chain.from_iterable(body))
     chance = novelty(cells) ** len(words)
     is_lone = len(words) == 1 and len(cells) >= MANY  # a title, or a rare item bought alone
     alone = (sum(len(filled(row)) == 1 for row in body) + 1) / (len(body) + 2)
     is_unlikely = chance < UNLIKELY**2 or (is_lone and chance * alone < 2 * UNLIKELY)
-    if is_unlikely or repeats or stands_out or n_roles > len(words) / 2:
+    if is_unlikely or is_hinted:
         return Sign.UNSURE
     return Sign.FAINT if chance < 2 * UNLIKELY else Sign.NONE
 
