@@ -22,6 +22,7 @@ def held(*args):
         time.sleep(0.01)
 Result.export = held
 """
+STOP_BUTTON = "[data-command='notebook:interrupt-kernel']"
 USE_SUBSHELLS = """
 jupyterapp.shell.currentWidget.sessionContext.session.kernel.commsOverSubshells = 'perCommTarget'
 """
@@ -52,10 +53,11 @@ def test_in_notebook_7_with_subshells(lab, baskets, unavailable):
         assert panel.cell.locator(".am-saved").is_hidden()
 
         notebook.printed(HOLD_EXPORTS)
-        export(panel, "endless.csv").click()
-        assert_soon(lambda: "50%" in panel.text(".am-export-note"))
-        panel.part(".am-stop").click()
-        assert_soon(lambda: "Nothing was written" in panel.text(".am-export-note"))
+        for stop in (panel.part(".am-stop"), notebook.page.locator(STOP_BUTTON).first):
+            export(panel, "endless.csv").click()
+            assert_soon(lambda: "50%" in panel.text(".am-export-note"))
+            stop.click()
+            assert_soon(lambda: "Nothing was written" in panel.text(".am-export-note"))
 
 
 def test_a_visitor_in_voila_can_download_but_replace_nothing(lab, baskets, unavailable):

@@ -70,6 +70,7 @@ class Exporter:
         answer = box(self._note, self._replace, self._stop, classes="am-row")
         self.widget = box(choices, answer, classes="am-column am-footer")
         self._reset()
+        host.hear_idle_interrupts()
         on_change(self._path, lambda path: self._reset())
         on_change(self._what, lambda what: self._reset())
 
@@ -113,11 +114,11 @@ class Exporter:
             self._say("Writing…")
             what = self._what.value
             write = partial(_write_out, self._result(what == _STARRED), what)
-            self._start(partial(self._attempt, partial(work, write)))
+            self._start(partial(self._attempt, partial(work, write), self._running))
 
-    def _attempt(self, work: Callable[[], None]) -> None:
+    def _attempt(self, work: Callable[[], None], stop: threading.Event) -> None:
         try:
-            with job(self, self._running):
+            with host.stopped_by_interrupt(stop), job(self, stop):
                 work()
         except AssocError as error:
             self._say(str(error), "am-problem")

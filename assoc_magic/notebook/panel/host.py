@@ -2,14 +2,18 @@
 
 import atexit
 import os
+import signal
 import sys
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from IPython.core.getipython import get_ipython
 
 # How to close each open panel, with the cell and the run of it that made the panel.
 _open: dict[Callable[[], None], tuple[str | None, str | None]] = {}
+_stoppable: set[threading.Event] = set()
 
 
 def in_terminal() -> bool:
@@ -51,6 +55,28 @@ def close_with_cell(close: Callable[[], None]) -> None:
 
 def forget(close: Callable[[], None]) -> None:
     _open.pop(close, None)
+
+
+@contextmanager
+def stopped_by_interrupt(stop: threading.Event) -> Iterator[None]:
+    """Let the notebook's stop button set an event, though no cell is running."""
+    _stoppable.add(stop)
+    try:
+        yield
+    finally:
+        _stoppable.discard(stop)
+
+
+def hear_idle_interrupts() -> None:
+    """ipykernel ignores an interrupt between cells. It installs this handler as a cell ends."""
+    kernel = getattr(get_ipython(), "kernel", None)
+    if kernel and getattr(kernel, "saved_sigint_handler", None) is signal.SIG_IGN:
+        kernel.saved_sigint_handler = _stop_all
+
+
+def _stop_all(*_: object) -> None:
+    for stop in list(_stoppable):
+        stop.set()
 
 
 def _message() -> dict[str, Any]:
