@@ -1,4 +1,4 @@
-"""The README's command opens the first tutorial, and every link in a tutorial opens from there."""
+"""The README's command opens the first tutorial, and from there every link opens and Spark runs."""
 
 import os
 import re
@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import time
+from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
@@ -53,7 +54,12 @@ def start(lab, tmp_path_factory):
         shutil.copytree(ROOT / folder, clone / folder)
     environment = os.environ | {name: str(home / name) for name in HOMES}
     environment["JUPYTER_TOKEN"] = secrets.token_hex(16)
-    command = [sys.executable, "-m", "jupyterlab", *OFFLINE, *readme_arguments()]
+    environment["SPARK_LOCAL_IP"] = "127.0.0.1"
+    scripts = Path(sys.executable).parent  # the README never activates the environment
+    folders = [folder for folder in os.get_exec_path() if Path(folder) != scripts]
+    environment["PATH"] = os.pathsep.join(folders)
+    environment.pop("PYSPARK_PYTHON", None)
+    command = [scripts / "jupyter", "lab", *OFFLINE, *readme_arguments()]
     with subprocess.Popen(command, cwd=clone, env=environment) as server:
         try:
             deadline = time.monotonic() + 90
@@ -98,3 +104,15 @@ def test_a_click_opens_the_manual(page, start):
     page.locator(".lm-TabBar-tab.lm-mod-current", has_text=name).wait_for()
     title = (ROOT / "docs" / name).read_text(encoding="utf-8").splitlines()[0].lstrip("# ")
     page.locator(".jp-MarkdownViewer, .jp-FileEditor").filter(has_text=title).first.wait_for()
+
+
+def test_the_spark_tutorial_runs(page, start, unavailable):
+    if not (find_spec("pyspark") and shutil.which("java")):
+        unavailable("needs pyspark and Java")
+    page.goto(urljoin(start, f"/lab/tree/{TUTORIALS[-1].as_posix()}?reset"))
+    page.get_by_role("heading", name="What changes when the data is large?").click()
+    page.get_by_text("(ipykernel) | Idle").wait_for()
+    for menu, entry in [("Edit", "editmenu:clear-all"), ("Run", "runmenu:run-all")]:
+        page.get_by_role("menuitem", name=menu, exact=True).click()
+        page.locator(f".lm-Menu [data-command='{entry}']").click()
+    page.get_by_text("The same rules as above: True").wait_for(state="attached", timeout=200_000)
