@@ -11,7 +11,7 @@ import numpy as np
 from ..data.baskets import Baskets, Offer, Regrouping
 from ..data.groups import numbered
 from ..data.labels import Labels
-from ..data.summary import Aside
+from ..data.summary import Aside, note_on
 from ..errors import AssocError, counted, nearest
 from ..runtime.kernels import Array
 
@@ -131,7 +131,11 @@ def _rolled_up(level: _Level, baskets: Baskets) -> Baskets:
     if level.by_category:
         columns.setdefault("category", categories)
     lacking = known.count(None)
-    left_out = f"Left out {counted(lacking, 'item')} with no {level.column}."
+    left_out = note_on(
+        f"Left out {counted(lacking, 'item')} with no {level.column}.",
+        baskets.item_counts[positions < 0].sum(),
+        baskets.item_counts.sum(),
+    )
     return replace(
         rolled,
         labels=Labels(names, [_key(*pair) for pair in kept]),

@@ -7,6 +7,7 @@ from typing import Any
 
 from ..data.baskets import Baskets, Offer
 from ..data.itemsets import MAX_ITEMSETS, Itemsets
+from ..data.summary import Aside
 from ..errors import LimitError, counted
 from ..mining.search import Search
 from ..options import Affects, MiningOptions
@@ -135,8 +136,10 @@ class Analysis:
     def reading_notes(self) -> list[str]:
         """The baskets' notes. A line that one offers repeats this run's options too."""
         mining = flags(self.options.changed())
+        # Whoever has named some such column knows that it can be done.
+        kind = Aside if self.source.origin.options.changed(Affects.CONTEXT) else str
         return [
-            f"{note} {mining}".rstrip() if isinstance(note, Offer) else note
+            kind(f"{note} {mining}".rstrip()) if isinstance(note, Offer) else note
             for note in self.baskets.notes
         ]
 

@@ -20,6 +20,11 @@ class Aside(str):
     """A note that the user need not act on: the report folds it away."""
 
 
+def note_on(text: str, part: float, whole: float) -> str:
+    """A note about part of the data. Under a hundredth of the whole, it is an aside."""
+    return Aside(text) if 100 * part < whole else text
+
+
 def first_baskets(baskets: "Baskets", n: int = 3) -> list[str]:
     """The first baskets as they were read, so that a misread can be seen."""
     return [

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, SupportsInt
 
-from ..data.summary import Aside
+from ..data.summary import note_on
 from ..errors import AssocError, counted
 from ..options import Affects, ReadOptions
 from ..options.line import Origin
@@ -56,8 +56,7 @@ class Request:
     def skipped(self, number: SupportsInt, noun: str, why: str, among: int = 0) -> None:
         """Note what was left out. Under a hundredth of ``among`` is an aside."""
         if int(number):
-            text = f"Skipped {counted(int(number), noun)} {why}."
-            self.note(Aside(text) if 100 * int(number) < among else text)
+            self.note(note_on(f"Skipped {counted(int(number), noun)} {why}.", int(number), among))
 
     def ambiguous(self, cause: str, *ways: Way) -> Ambiguous:
         """A refusal that prints the magic line for each reading, with the user's own flags."""

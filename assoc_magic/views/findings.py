@@ -110,11 +110,13 @@ def _thresholds(analysis: Analysis) -> str:
         return "only rules that the filter kept are considered"
     options = analysis.options
     given = {"support": options.min_support, "confidence": options.min_confidence}
-    left_out = [name for name, value in given.items() if not value]
-    if not left_out:
+    held = [name for name, value in given.items() if value]
+    if len(held) == len(given):
         return "your support and confidence limit them"
-    held = [f"your {name} limits them, and " for name in given if name not in left_out]
-    return f"{''.join(held)}you set no {' or '.join(left_out)}, so none limits them"
+    if not held:
+        return "you set no support or confidence, so none limits them"
+    (left_out,) = given.keys() - held
+    return f"your {held[0]} limits them, but the default {left_out} does not"
 
 
 def _families(analysis: Analysis) -> str:

@@ -1,5 +1,6 @@
 """Rules and itemsets as rows of cells, for HTML and text tables alike."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 from ..analysis.run import Analysis
@@ -33,8 +34,14 @@ def item_list(labels: Labels, codes: Iterable[int]) -> str:
 
 
 def measure_text(name: str, value: float) -> str:
+    """
+    >>> [measure_text("lift", value) for value in (1.0, 1.0042, 0.99991, 1.875)]
+    ['1', '1.004', '0.99991', '1.88']
+    """
     if name in SHARES:
         return percent(value)
+    if name == "lift" and value != 1 and number(value) == "1":  # show which side of 1 it is on
+        return f"{value:.{math.ceil(-math.log10(abs(value - 1)))}f}"
     if name not in MEASURES:
         return number(value)
     if MEASURES[name].money:

@@ -119,3 +119,18 @@ def test_minor_notes_are_folded_and_the_first_baskets_are_near_the_top():
     assert page.index("&lt;jam&gt;") < page.index("This matters.") < page.index("<details")
     assert text.index("First baskets") < text.index("This matters.") < text.index("Rules:")
     assert text.endswith("A trifle.")
+
+
+def test_small_gaps_in_a_catalogue_and_further_offers_are_folded():
+    items = ["tea", "jam"] * 200 + ["oil"]
+    lines = {"order": [k // 2 for k in range(401)], "item": items, "price": [1] * 401}
+
+    def folded(**options):
+        notes = am.fpgrowth(lines, basket="order", item="item", **options).analysis.reading_notes
+        return {note.split()[0]: isinstance(note, Aside) for note in notes}
+
+    assert folded() == {"To": False}
+    for known, is_small in [(["tea", "jam"], True), (["tea"], False)]:
+        catalog = {"item": known, "kind": ["food"] * len(known)}
+        wanted = {"The": is_small, "Left": is_small, "To": True}
+        assert folded(catalog=catalog, level="kind") == wanted

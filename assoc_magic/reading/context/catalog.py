@@ -9,6 +9,7 @@ import numpy as np
 from ...data.baskets import Baskets
 from ...data.groups import numbered
 from ...data.labels import spelling_key
+from ...data.summary import note_on
 from ...errors import AssocError, counted
 from ...options import ReadOptions
 from ...options.line import Origin
@@ -119,4 +120,5 @@ def _report_lacking(baskets: Baskets, entries: Array, key: Column, request: Requ
             f"{name}put it first."
         )
     if lacking:
-        request.note(f"The catalogue lacks {counted(len(lacking), 'item')}: {listed(lacking, 3)}.")
+        text = f"The catalogue lacks {counted(len(lacking), 'item')}: {listed(lacking, 3)}."
+        request.note(note_on(text, baskets.item_counts[codes].sum(), baskets.item_counts.sum()))
