@@ -37,6 +37,10 @@ def test_cells_match_a_plain_split(tiny_blocks, table, sep, last_end):
     assert rows.head() == [[cell.strip() or None for cell in row] for row in cut]
 
 
+def test_blanks_before_a_windows_line_end_make_no_cell(tiny_blocks):
+    assert tokens.tokenize(b"1 2 \r\n3\r\n", ord(" ")).head() == [["1", "2"], ["3"]]
+
+
 def test_long_items_that_differ_late_are_told_apart(tiny_blocks):
     words = [f"product-{k:0{k % 100}d}-standard" for k in range(600)] + list(map(str, range(9000)))
     rows = tokens.tokenize(" ".join(words * 2).encode(), ord(" "))

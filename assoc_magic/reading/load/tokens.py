@@ -17,6 +17,7 @@ _TYPED_BYTES = 20_000  # and these are never worth a compile
 USUAL_LABELS = 1 << 15  # in a block
 
 _CELL_END, _ROW_END = 1, 3  # what a byte may mean. Both are odd
+_SPACE = ord(" ")
 _FULL = -1
 _WORD = 7  # bytes: as many as stay positive in an int64
 _INDEX = (1 << 48) - 1  # a masked index is known not to be negative, which spares a check
@@ -92,7 +93,7 @@ def _arguments(data: bytes | memoryview, sep: int, end: int, capacity: int) -> t
         size += size > 0 and data[-1] != end
         data = bytes(data) + bytes([end] * 8)
     kinds = np.zeros(256, np.uint8)
-    kinds[sep], kinds[end] = _CELL_END, _ROW_END
+    kinds[list(b" \r") if sep == _SPACE else sep], kinds[end] = _CELL_END, _ROW_END
     slots = np.zeros(1 << (2 * capacity - 1).bit_length(), np.int32)
     keys, spans = np.empty((2, len(slots)), np.int64)
     labels = _Labels(slots, keys, spans, np.empty(size, np.uint8))
@@ -116,7 +117,7 @@ def _code_cells(
     n_labels = n_cells = n_rows = row_start = start = 0
     for stop in codes[:n_stops]:  # each code takes the place of a stop that has been used
         length, ends_row = stop - start, kinds[chars[stop & _INDEX]] == _ROW_END
-        if length or not (sep == 32 or (ends_row and n_cells == row_start)):
+        if length or not (sep == _SPACE or (ends_row and n_cells == row_start)):
             head = _word(chars, start, length) | min(length, 127) << 56
             tail = _word(chars, stop - _WORD, _WORD) if length > _WORD else 0
             slot = _hash(chars, start, length, head, tail)
