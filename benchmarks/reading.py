@@ -71,7 +71,7 @@ def long_frame(_):
         lists = lines.groupby("basket_id")["product_id"].apply(list).tolist()
         return TransactionEncoder().fit(lists).transform(lists, sparse=True)
 
-    read = partial(am.read, lines, basket="basket_id", item="product_id")
+    read = partial(am.read, lines, basket="basket_id", item="product_id", quantity=False)
     assert usual().shape == (len(read()), len(read().items))
     ours, theirs = race(read, usual)
     print(
