@@ -9,11 +9,10 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic, overload, register_jitable
 
-from .kernels import SPILL, bit_length, copy_run, popcount, prefetch
+from .kernels import INDEX, SPILL, bit_length, copy_run, popcount, prefetch
 
 # Turning reference counts off is the one option here that Numba does not document.
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_INDEX = (1 << 48) - 1  # a masked index is known not to be negative, which spares a check
 _INLINE = {"_nrt": False, "forceinline": True}
 _INT32, _ADDRESS = ir.IntType(32), ir.IntType(8).as_pointer()
 
@@ -93,7 +92,7 @@ def _copy_run(source, start, length, out, tags, at, tag):
     def copy(source, start, length, out, tags, at, tag):
         done = 0
         while done == 0 or done < length:  # mostly once, which the processor can predict
-            here, there = (at + done) & _INDEX, (start + done) & _INDEX
+            here, there = (at + done) & INDEX, (start + done) & INDEX
             for k in range(SPILL):
                 out[here + k] = source[there + k]
             for k in range(SPILL):

@@ -65,6 +65,8 @@ def span(offsets: Array, run: int) -> slice:
 
 
 WORD_BITS = 63  # in a bitset's word: the sign bit stays clear
+INDEX = (1 << 48) - 1  # an index under this mask is known not to be negative, which spares a check
+MIX = 0x2545F4914F6CDD1D  # what a hash multiplies by
 
 
 def popcount(word: int) -> int:

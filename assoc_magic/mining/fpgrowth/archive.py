@@ -9,10 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...data.index import random_keys
-from ...runtime.kernels import Array, Kernel, helper, prefetch, resized, span
+from ...runtime.kernels import MIX, Array, Kernel, helper, prefetch, resized, span
 from ..database import Database
 from .families import Families, no_families
-from .packed import MIX
 
 FREQUENT, CLOSED, MAXIMAL = range(3)
 AHEAD = 16  # families whose slots are on their way from memory

@@ -7,11 +7,10 @@ Such a tree grows from its leaves up, each node passing its count to its parent.
 
 import numpy as np
 
-from ...runtime.kernels import WORD_BITS, Array, bit_length, helper
+from ...runtime.kernels import MIX, WORD_BITS, Array, bit_length, helper
 from ..database import Database
 from .tree import TWIN_BITS, Forest, Headers, PatternBase
 
-MIX = 0x2545F4914F6CDD1D
 _NODE = (1 << 32) - 1  # a masked index is known not to be negative, so its check is compiled out
 _FEW_NODES = 16  # looking for twins among so few costs more than it saves
 

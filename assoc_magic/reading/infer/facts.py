@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ...runtime.kernels import MIX
 from ..coding import run_starts
 from ..names import KEY_ROLES
 from ..table import Column
@@ -17,7 +18,6 @@ MANY = 10  # rows, from which a pattern in all of them is no accident
 OFTEN = 0.2  # a share that slips of the pen do not reach
 MOSTLY = 0.8
 UNLIKELY = 0.05  # a chance
-_MIX = 0x2545F4914F6CDD1D
 _LOOK = 200_000  # rows that columns are compared on
 
 
@@ -99,7 +99,7 @@ def n_distinct(columns: Sequence[Column]) -> int:
     """The different rows that some columns hold."""
     hashes = np.zeros(len(columns[0].codes[:_LOOK]), np.int64)
     for column in columns:
-        hashes *= _MIX
+        hashes *= MIX
         hashes += column.codes[:_LOOK]
     hashes.sort()
     return len(run_starts(hashes))

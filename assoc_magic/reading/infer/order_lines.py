@@ -65,8 +65,7 @@ def _pairs(scene: Scene) -> list[_Pair]:
         is_named = bool(scene.items) or item.role in ITEM_ROLES or len(scene.free) == 1
         keys = [scene.keys] if scene.keys else _keys(scene, item, is_named)
         pairs += [_Pair(key, item, is_named) for key in keys[:_MOST]]
-    n_rows = 0 if all(pair.is_named for pair in pairs) else n_distinct(scene.plain[:12])
-    return [pair for pair in pairs if pair.is_named or _are_lines(pair, scene, n_rows)]
+    return [pair for pair in pairs if pair.is_named or _are_lines(pair, scene)]
 
 
 def _item_columns(columns: list[Column], has_key: bool) -> list[Column]:
@@ -158,7 +157,7 @@ def _is_sorted_code(column: Column) -> bool:
     return column.kind != "text" and in_runs(column)
 
 
-def _are_lines(pair: _Pair, scene: Scene, n_different_rows: int) -> bool:
+def _are_lines(pair: _Pair, scene: Scene) -> bool:
     """Whether rows look like a basket's lines, which vary, and seldom name an item twice."""
     key, columns = pair.key[0], scene.plain
     if len(pair.key) == 1 and determines(key, pair.item):
@@ -169,7 +168,7 @@ def _are_lines(pair: _Pair, scene: Scene, n_different_rows: int) -> bool:
         return False
     if any(c.role in ("id", "party") and c.is_unique and c.size >= MANY for c in columns):
         return key.role == "order" and in_runs(key)
-    return n_distinct([*pair.key, pair.item]) > MOSTLY * n_different_rows
+    return n_distinct([*pair.key, pair.item]) > MOSTLY * scene.n_different_rows
 
 
 def _likeliest(pairs: list[_Pair]) -> list[_Pair]:

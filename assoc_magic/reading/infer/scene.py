@@ -14,7 +14,7 @@ from ..names import KEY_ROLES, is_index_name
 from ..numerals import number
 from ..request import Request
 from ..table import Column, Table
-from .facts import MOSTLY, Sample, stated
+from .facts import MOSTLY, Sample, n_distinct, stated
 
 
 def titles(columns: Sequence[Column]) -> tuple[str, ...]:
@@ -40,6 +40,11 @@ class Scene:
     def plain(self) -> list[Column]:
         """The free columns that hold no lists."""
         return [column for column in self.free if not column.is_list]
+
+    @cached_property
+    def n_different_rows(self) -> int:
+        """Judged by the first dozen plain columns."""
+        return n_distinct(self.plain[:12])
 
     @cached_property
     def order(self) -> list[Column]:

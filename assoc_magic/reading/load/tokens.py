@@ -7,7 +7,7 @@ import numpy as np
 
 from ...data.ragged import offsets_of
 from ...runtime.jobs import run_tasks, thread_count
-from ...runtime.kernels import Array, Kernel, helper
+from ...runtime.kernels import INDEX, MIX, Array, Kernel, helper
 from ..cleaning import clean_distinct
 from ..table import Rows
 
@@ -20,9 +20,7 @@ _CELL_END, _ROW_END = 1, 3  # what a byte may mean. Both are odd
 _SPACE = ord(" ")
 _FULL = -1
 _WORD = 7  # bytes: as many as stay positive in an int64
-_INDEX = (1 << 48) - 1  # a masked index is known not to be negative, which spares a check
 _POSITIVE = (1 << 62) - 1
-_MIX = 0x2545F4914F6CDD1D
 
 
 class _Labels(NamedTuple):
@@ -112,18 +110,18 @@ def _code_cells(
     slots, keys, spans, text = labels
     n_stops = 0
     for at in range(size):  # where each cell stops, with no branch to mispredict
-        codes[n_stops & _INDEX] = at
+        codes[n_stops & INDEX] = at
         n_stops += kinds[chars[at]] & 1
     n_labels = n_cells = n_rows = row_start = start = 0
     for stop in codes[:n_stops]:  # each code takes the place of a stop that has been used
-        length, ends_row = stop - start, kinds[chars[stop & _INDEX]] == _ROW_END
+        length, ends_row = stop - start, kinds[chars[stop & INDEX]] == _ROW_END
         if length or not (sep == _SPACE or (ends_row and n_cells == row_start)):
             head = _word(chars, start, length) | min(length, 127) << 56
             tail = _word(chars, stop - _WORD, _WORD) if length > _WORD else 0
             slot = _hash(chars, start, length, head, tail)
             while True:
                 slot &= len(slots) - 1
-                code = slots[slot & _INDEX] - 1
+                code = slots[slot & INDEX] - 1
                 if code < 0:
                     if 2 * n_labels == len(slots):
                         return _FULL, 0, 0
@@ -132,16 +130,16 @@ def _code_cells(
                     spans[2 * code], spans[2 * code + 1] = start, stop
                     n_labels = slots[slot] = n_labels + 1
                     break
-                key = 2 * code & _INDEX
+                key = 2 * code & INDEX
                 if (keys[key] ^ head) | (keys[key + 1] ^ tail) == 0 and (
                     length <= 2 * _WORD or _is_same(chars, start, stop, spans[key], spans[key + 1])
                 ):
                     break
                 slot += 1
-            codes[n_cells & _INDEX] = code
+            codes[n_cells & INDEX] = code
             n_cells += 1
         if ends_row:
-            row_ends[n_rows & _INDEX] = row_start = n_cells
+            row_ends[n_rows & INDEX] = row_start = n_cells
             n_rows += 1
         start = stop + 1
     return _list_labels(chars, spans, n_labels, sep, text), n_cells, n_rows
@@ -152,7 +150,7 @@ def _list_labels(chars: Array, spans: Array, n_labels: int, sep: int, text: Arra
     size = 0
     for code in range(n_labels):
         for at in range(spans[2 * code], spans[2 * code + 1] + 1):
-            text[size & _INDEX] = chars[at & _INDEX]
+            text[size & INDEX] = chars[at & INDEX]
             size += 1
         text[size - 1] = sep
     return size
@@ -161,7 +159,7 @@ def _list_labels(chars: Array, spans: Array, n_labels: int, sep: int, text: Arra
 @helper
 def _word(chars: Array, at: int, length: int) -> int:
     """Up to seven bytes as a number. The eight loads compile to one."""
-    first = min(at, len(chars) - 8) & _INDEX
+    first = min(at, len(chars) - 8) & INDEX
     word: int = 0
     for byte in range(8):
         word |= (chars[first + byte] + 0) << (8 * byte)
@@ -170,10 +168,10 @@ def _word(chars: Array, at: int, length: int) -> int:
 
 @helper
 def _hash(chars: Array, start: int, length: int, head: int, tail: int) -> int:
-    mixed = (head * _MIX + tail) & _POSITIVE
+    mixed = (head * MIX + tail) & _POSITIVE
     for done in range(_WORD, length - _WORD, _WORD):
-        mixed = ((mixed ^ mixed >> 29) * _MIX + _word(chars, start + done, _WORD)) & _POSITIVE
-    return ((mixed ^ mixed >> 31) * _MIX & _POSITIVE) >> 32
+        mixed = ((mixed ^ mixed >> 29) * MIX + _word(chars, start + done, _WORD)) & _POSITIVE
+    return ((mixed ^ mixed >> 31) * MIX & _POSITIVE) >> 32
 
 
 @helper
