@@ -14,6 +14,7 @@ from ..table import Rows
 BLOCK_BYTES = (1 << 17, 1_000_000)  # the least that is worth a thread, and the most
 FEW_BYTES = 1000  # Python splits these sooner than a kernel is called
 _TYPED_BYTES = 20_000  # and these are never worth a compile
+_STEPS_PER_BYTE = 1.7  # by way of the csv module
 USUAL_LABELS = 1 << 15  # in a block
 
 _CELL_END, _ROW_END = 1, 3  # what a byte may mean. Both are odd
@@ -43,7 +44,7 @@ def tokenize(data: bytes, sep: int, end: int = ord("\n")) -> Rows | None:
 
     A space stands for any run of blanks.
     """
-    steps = len(data) * (len(data) > _TYPED_BYTES)
+    steps = _STEPS_PER_BYTE * len(data) if len(data) > _TYPED_BYTES else 0
     if len(data) < FEW_BYTES or not _code_cells.pays(steps, *_NO_TEXT):
         return None
     blocks = run_tasks("Reading", _cut(data, end), lambda b: _block(b, sep, end), thread_count())
